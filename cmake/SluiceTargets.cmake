@@ -1,0 +1,57 @@
+# How Sluice declares its own targets. Nothing here reaches a project that uses Sluice.
+
+function(sluice_set_warnings target)
+  target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wno-missing-field-initializers
+                         $<$<BOOL:${SLUICE_WARNINGS_AS_ERRORS}>:-Werror>)
+endfunction()
+
+# Adds each folder under `parent` that has a CMakeLists.txt.
+function(sluice_add_subdirectories parent)
+  file(GLOB lists CONFIGURE_DEPENDS "${parent}/*/CMakeLists.txt")
+  foreach(list IN LISTS lists)
+    cmake_path(GET list PARENT_PATH folder)
+    add_subdirectory("${folder}")
+  endforeach()
+endfunction()
+
+# Builds the sources under the current folder as sluice::<name>.
+# USES names the layers below it; LIBRARIES are third-party targets, which stay private.
+function(sluice_add_layer name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES;LIBRARIES")
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+  add_library(sluice_${name} STATIC ${sources})
+  add_library(sluice::${name} ALIAS sluice_${name})
+  list(TRANSFORM arg_USES PREPEND sluice::)
+  target_link_libraries(sluice_${name} PUBLIC ${arg_USES} PRIVATE ${arg_LIBRARIES})
+  target_include_directories(sluice_${name} PUBLIC "${PROJECT_SOURCE_DIR}/framework")
+  target_compile_features(sluice_${name} PUBLIC cxx_std_20)
+  sluice_set_warnings(sluice_${name})
+endfunction()
+
+# Builds the doctest program <name>-tests from SOURCES (globs allowed) and registers it with CTest.
+# THREADED marks it for the ThreadSanitizer run.
+function(sluice_add_tests name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "THREADED" "" "SOURCES;LIBRARIES")
+  file(GLOB sources CONFIGURE_DEPENDS ${arg_SOURCES})
+  add_executable(${name}-tests ${sources})
+  target_link_libraries(${name}-tests PRIVATE test-main ${arg_LIBRARIES})
+  set_target_properties(${name}-tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin")
+  # Optimising test bodies costs minutes of build time; the layers they call keep their own level.
+  target_compile_options(${name}-tests PRIVATE -O0)
+  sluice_set_warnings(${name}-tests)
+  add_test(NAME ${name} COMMAND ${name}-tests)
+  set_tests_properties(${name} PROPERTIES TIMEOUT 300)
+  if(arg_THREADED)
+    set_tests_properties(${name} PROPERTIES LABELS threaded)
+    add_dependencies(threaded-tests ${name}-tests)
+  endif()
+endfunction()
+
+# Registers a test that `source`, compiled with -D<case>, stops at a static_assert matching `message`.
+function(sluice_add_compile_failure source case message)
+  add_test(NAME refuses-${case}
+           COMMAND ${CMAKE_CXX_COMPILER} -std=c++20 -fsyntax-only -D${case}
+                   "-I${PROJECT_SOURCE_DIR}/framework" "${CMAKE_CURRENT_SOURCE_DIR}/${source}")
+  set_tests_properties(refuses-${case} PROPERTIES LABELS compile
+                       PASS_REGULAR_EXPRESSION "static.assert[^\n]*${message}")
+endfunction()

@@ -1,0 +1,12 @@
+find_package(doctest REQUIRED)
+
+add_library(test-main STATIC support/main.cpp)
+target_link_libraries(test-main PUBLIC doctest::doctest)
+target_include_directories(test-main PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
+target_compile_features(test-main PUBLIC cxx_std_20)
+target_compile_definitions(test-main PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS DOCTEST_CONFIG_USE_STD_HEADERS
+                                            "SLUICE_TESTS_DIR=\"${CMAKE_CURRENT_SOURCE_DIR}\"")
+target_compile_options(test-main PRIVATE -O0)
+
+add_custom_target(threaded-tests)
+sluice_add_subdirectories(.)
