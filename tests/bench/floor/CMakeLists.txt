@@ -1,0 +1,4 @@
+add_executable(bench-floor connection.cpp main.cpp wire.cpp)
+target_link_libraries(bench-floor PRIVATE libuv::libuv llhttp::llhttp)
+target_compile_features(bench-floor PRIVATE cxx_std_20)
+sluice_set_warnings(bench-floor)

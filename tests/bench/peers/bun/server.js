@@ -1,0 +1,45 @@
+// The Bun peer. Usage: bun server.js PORT
+
+const eventStream = {
+  headers: { "Content-Type": "text/event-stream", "Cache-Control": "no-cache", "X-Accel-Buffering": "no" },
+};
+
+const student = (id) => ({ id, name: `name${id}`, city: `city${id}` });
+const event = (id) => `data: ${JSON.stringify(student(id))}\n\n`;
+
+function stream(request, server) {
+  const count = Number(new URL(request.url).searchParams.get("n"));
+  server.timeout(request, 0);
+  return new Response(async function* () {
+    for (let id = 1; id <= count; id++) yield event(id);
+    yield "id: sluice-end\n\n";
+  }, eventStream);
+}
+
+function ticks(request, server) {
+  server.timeout(request, 0);
+  let timer;
+  const source = {
+    start(controller) {
+      let id = 0;
+      // Bun holds back the head until the body begins.
+      controller.enqueue(":\n\n");
+      timer = setInterval(() => controller.enqueue(event(++id)), 1000);
+    },
+    cancel: () => clearInterval(timer),
+  };
+  return new Response(new ReadableStream(source), eventStream);
+}
+
+Bun.serve({
+  hostname: "127.0.0.1",
+  port: Number(Bun.argv[2]),
+  development: false,
+  routes: {
+    "/plaintext": { GET: () => new Response("Hello, World!") },
+    "/students/:id": { GET: (request) => Response.json(student(Number(request.params.id))) },
+    "/students": { POST: async (request) => Response.json(await request.json()) },
+    "/stream": { GET: stream },
+    "/ticks": { GET: ticks },
+  },
+});

@@ -1,0 +1,56 @@
+"""Runs the HTTP scenarios: the server on one core, the load on another, over loopback."""
+
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack
+
+from .http_scenarios import SCENARIOS, Scenario
+from .load import Generator
+from .machine import Machine
+from .model import Plan, Result, Sample, Suite, take_turns
+from .processes import Server, serving
+from .servers import PREPARE, Contestant
+
+# Lets the last contestant finish closing its connections before the next one has the core.
+_SETTLE_SECONDS = 0.2
+
+
+def _run_scenario(scenario: Scenario, contestants: dict[str, Contestant], generator: Generator, plan: Plan) -> Result:
+    core = generator.machine.server_core
+    warmed: dict[str, Server] = {}
+
+    def turn(server: Server) -> Sample:
+        time.sleep(_SETTLE_SECONDS)
+        return scenario.sample(generator.apply(scenario.load, server, plan.seconds))
+
+    def measure(name: str) -> Sample:
+        if name in warmed:
+            return turn(warmed[name])
+        with serving(contestants[name].command, core) as fresh:
+            return turn(fresh)
+
+    with ExitStack() as running:
+        if not scenario.needs_fresh_process:
+            for name, contestant in contestants.items():
+                print(f"{scenario.name}: warming {name} for {contestant.warm_seconds:g} s", file=sys.stderr)
+                warmed[name] = running.enter_context(serving(contestant.command, core))
+                generator.apply(scenario.load, warmed[name], contestant.warm_seconds)
+        samples = take_turns(scenario.name, list(contestants), plan.rounds, measure)
+    return Result(scenario.name, scenario.description, scenario.unit, scenario.target, samples)
+
+
+def _run(plan: Plan, machine: Machine, versions: list[str]) -> Iterator[Result]:
+    scenarios = [scenario for scenario in SCENARIOS if scenario.name in plan.scenarios]
+    if not scenarios:
+        return
+    generator = Generator(plan.program("bench-load"), machine)
+    prepared = {name: prepare(plan) for name, prepare in PREPARE.items() if name in plan.contestants}
+    versions.extend(contestant.version for contestant in prepared.values())
+    for scenario in scenarios:
+        present = {name: contestant for name, contestant in prepared.items() if name not in scenario.absent}
+        if present:
+            yield _run_scenario(scenario, present, generator, plan)
+
+
+SUITE = Suite([scenario.name for scenario in SCENARIOS], list(PREPARE), _run)

@@ -1,0 +1,67 @@
+"""Formats results as Markdown."""
+
+import statistics
+from collections.abc import Callable, Iterable, Sequence
+
+from .machine import Machine
+from .model import SLUICE, Plan, Result
+
+
+def scenario_table(result: Result) -> str:
+    rows = []
+    for name, samples in result.samples.items():
+        figures = [sample.figure for sample in samples]
+        rows.append({
+            "contestant": name,
+            result.unit: _quantity(result.figure(name)),
+            "range": f"{_quantity(min(figures))} to {_quantity(max(figures))}",
+            f"ratio to {result.target.rival}": _times(result.ratio(name)),
+            "per wall second": _median((sample.wall_rate for sample in samples), _quantity),
+            "p99 latency": _median((sample.p99_seconds for sample in samples), lambda p99: f"{p99 * 1000:.2f} ms"),
+        })
+    return f"## {result.scenario}\n\n{result.description}\n\n{_table(rows)}\n"
+
+
+def summary(results: Sequence[Result], plan: Plan, machine: Machine, versions: Sequence[str]) -> str:
+    return (f"## Targets\n\n{_table([_verdict(result) for result in results])}\n\n"
+            f"- Rounds: {plan.rounds} of {plan.seconds:g} s each; figures are medians.\n"
+            f"- Machine: {machine.describe()}.\n"
+            f"- Versions: {'; '.join(versions)}.")
+
+
+def _verdict(result: Result) -> dict[str, str]:
+    target, ratio = result.target, result.ratio(SLUICE)
+    return {
+        "scenario": result.scenario,
+        "target": f"{'at most' if target.at_most else 'at least'} {target.ratio:.2g}x {target.rival}",
+        SLUICE: _times(ratio),
+        "verdict": "not measured" if ratio is None else "met" if target.is_met_by(ratio) else "missed",
+    }
+
+
+def _table(rows: Sequence[dict[str, str]]) -> str:
+    """Leaves out columns with nothing in them, and pads cells so that the table also reads well in a terminal."""
+    headings = [heading for heading in rows[0] if any(row[heading] for row in rows)]
+    columns = []
+    for heading in headings:
+        cells = [heading, *(row[heading] for row in rows)]
+        width = max(map(len, cells))
+        is_first = heading == headings[0]
+        cells.insert(1, "-" * width if is_first else "-" * (width - 1) + ":")
+        columns.append([cell.ljust(width) if is_first else cell.rjust(width) for cell in cells])
+    return "\n".join(f"| {' | '.join(line)} |" for line in zip(*columns))
+
+
+def _median(values: Iterable[float | None], spell: Callable[[float], str]) -> str:
+    known = [value for value in values if value is not None]
+    return spell(statistics.median(known)) if known else ""
+
+
+def _times(ratio: float | None) -> str:
+    return "" if ratio is None else f"{ratio:.3f}x"
+
+
+def _quantity(value: float) -> str:
+    if value >= 1e6:
+        return f"{value / 1e6:.2f} M"
+    return f"{value / 1e3:.1f} k" if value >= 1e4 else f"{value:,.0f}"

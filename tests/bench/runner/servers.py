@@ -1,0 +1,71 @@
+"""The HTTP contestants: how each is prepared and started."""
+
+import shutil
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from . import java
+from .errors import BenchError
+from .model import SLUICE, Plan
+from .processes import Command, output_of
+
+_PEERS = Path(__file__).resolve().parent.parent / "peers"
+
+
+@dataclass(frozen=True)
+class Contestant:
+    command: Callable[[int], Command]
+    warm_seconds: float
+    version: str
+
+
+def _sluice(plan: Plan) -> Contestant:
+    program = plan.program("bench-server")
+    return Contestant(lambda port: [program, "--port", str(port), "--threads", "1"], 0.5,
+                      f"Sluice built by {_compiler(plan)}")
+
+
+def _floor(plan: Plan) -> Contestant:
+    program = plan.program("bench-floor")
+    return Contestant(lambda port: [program, str(port)], 0.5, f"the floor on {output_of([program, '--version'])}")
+
+
+def _bun(plan: Plan) -> Contestant:
+    source, folder = _PEERS / "bun", plan.build_folder("bun")
+    installed = folder / "installed.json"
+    manifest = (source / "package.json").read_text()
+    if not installed.exists() or installed.read_text() != manifest:
+        shutil.copy(source / "package.json", folder)
+        # The package's install script only moves the binary out of the platform's package, where it runs as well.
+        output_of(["npm", "install", "--ignore-scripts", "--no-package-lock", "--no-audit", "--no-fund"], folder=folder)
+        installed.write_text(manifest)
+    # The shortest name is the default build; the others are for musl or for older processors.
+    builds = sorted(folder.glob("node_modules/@oven/*/bin/bun"), key=lambda path: len(str(path)))
+    if not builds:
+        raise BenchError(f"npm installed no Bun for this platform in {folder}")
+    return Contestant(lambda port: [builds[0], source / "server.js", str(port)], 2,
+                      f"Bun {output_of([builds[0], '--version'])}")
+
+
+def _netty(plan: Plan) -> Contestant:
+    netty = [java.jar(f"netty-{part}", "libnetty-java")
+             for part in ("common", "buffer", "resolver", "transport", "codec", "codec-http")]
+    jackson = [java.jar(f"jackson-{part}", "libjackson2-databind-java") for part in ("databind", "core", "annotations")]
+    launch = java.build(_PEERS / "netty", plan.build_folder("netty"), netty + jackson)
+    # These let Netty allocate direct buffers without the JDK's zeroing and cleaners.
+    flags = ["--add-opens=java.base/java.nio=ALL-UNNAMED", "-Dio.netty.tryReflectionSetAccessible=true"]
+    return Contestant(lambda port: [*launch, *flags, "NettyPeer", str(port)], 15,
+                      f"Netty {java.jar_version(netty[0])} with Jackson {java.jar_version(jackson[0])} "
+                      f"on {java.version()}")
+
+
+def _compiler(plan: Plan) -> str:
+    cache = plan.bin.parent / "CMakeCache.txt"
+    for line in cache.read_text().splitlines() if cache.exists() else []:
+        if line.startswith("CMAKE_CXX_COMPILER:"):
+            return output_of([line.partition("=")[2], "--version"]).splitlines()[0]
+    return "an unknown compiler"
+
+
+PREPARE: dict[str, Callable[[Plan], Contestant]] = {SLUICE: _sluice, "floor": _floor, "bun": _bun, "netty": _netty}
