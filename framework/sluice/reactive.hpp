@@ -1,0 +1,6 @@
+#pragma once
+
+// Mono, Flux and their operators, schedulers and Context. They need no server.
+#include <sluice/reactive/flux_sources.hpp>
+#include <sluice/reactive/logging.hpp>
+#include <sluice/reactive/mono_sources.hpp>

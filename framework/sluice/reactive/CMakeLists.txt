@@ -1,0 +1,2 @@
+find_package(Threads REQUIRED)
+sluice_add_layer(reactive LIBRARIES Threads::Threads)

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <sluice/reactive/operators/constant.hpp>
+#include <sluice/reactive/operators/just.hpp>
+
+#include <optional>
+
+namespace sluice::detail {
+
+/// What a Mono holds: a recipe, or without any allocation an error, a value or nothing.
+/// A value is held inline only if copying it cannot allocate, so that copying a Mono is always cheap.
+template <class T>
+class MonoState {
+ public:
+  MonoState() noexcept = default;
+  explicit MonoState(Source source) noexcept : source_(std::move(source)) {}
+  explicit MonoState(Error error) noexcept : error_(std::move(error)) {}
+
+  MonoState(Site site, T&& value) {
+    if constexpr (is_inline) {
+      value_.emplace(std::move(value));
+    } else {
+      source_ = just_source(site, std::move(value));
+    }
+  }
+
+  Source source() const& { return source_ ? source_ : MonoState(*this).source(); }
+
+  Source source() && {
+    if (source_) return std::move(source_);
+    if (error_) return error_source({"error"}, std::move(*error_));
+    if constexpr (is_inline) {
+      if (value_) return just_source({"just"}, std::move(*value_));
+    }
+    return empty_source();
+  }
+
+  /// A value that the holder may take instead of subscribing, if it then drops this state.
+  T* ready_value() noexcept {
+    if constexpr (is_inline) {
+      return value_ ? &*value_ : nullptr;
+    } else {
+      const auto item = source_ ? source_->sole_value() : std::nullopt;
+      return item ? &item->template as<T>() : nullptr;
+    }
+  }
+
+  const Error* ready_error() const noexcept { return error_ ? &*error_ : nullptr; }
+  bool is_ready_empty() const noexcept { return !source_ && !error_ && !value_; }
+
+ private:
+  static constexpr bool is_inline =
+      std::is_nothrow_copy_constructible_v<T> && std::is_copy_assignable_v<T> && sizeof(T) <= 32;
+
+  Source source_;
+  std::optional<Error> error_;
+  std::optional<std::conditional_t<is_inline, T, NoValue>> value_;
+};
+
+}  // namespace sluice::detail

@@ -1,0 +1,34 @@
+#include <sluice/reactive/detail/worker_thread.hpp>
+
+#include <sluice/reactive/detail/mailbox.hpp>
+
+#include <pthread.h>
+
+namespace sluice::detail {
+
+void name_this_thread(const std::string& name) { pthread_setname_np(pthread_self(), name.substr(0, 15).c_str()); }
+
+WorkerThread::WorkerThread(std::string name, Blocking blocking)
+    : thread_([state = state_, name = std::move(name), blocking] {
+        name_this_thread(name);
+        this_thread.must_not_block = blocking == Blocking::refused;
+        const Worker::Scope scope(state->worker);
+        while (!state->stopping) {
+          state->worker.wait();
+          state->worker.take_turn();
+        }
+        state->worker.shut_down();
+      }) {}
+
+WorkerThread::~WorkerThread() {
+  mailbox()->post([state = state_.get()] { state->stopping = true; });
+  // A pipeline may hold the last handle to its scheduler, and be freed on a worker. Waiting there could be
+  // waiting for itself, or stall a loop, so the thread is left to finish by itself.
+  if (this_thread.worker != nullptr) {
+    thread_.detach();
+  } else {
+    thread_.join();
+  }
+}
+
+}  // namespace sluice::detail

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <sluice/reactive/detail/worker.hpp>
+
+#include <memory>
+#include <string>
+#include <thread>
+
+namespace sluice::detail {
+
+/// Shows `name`, cut to the system's limit, for the calling thread in debuggers and `top`.
+void name_this_thread(const std::string& name);
+
+/// A worker on a thread of its own. Destroying it shuts the worker down and joins the thread.
+class WorkerThread {
+ public:
+  enum class Blocking { allowed, refused };
+
+  WorkerThread(std::string name, Blocking blocking);
+  WorkerThread(const WorkerThread&) = delete;
+  WorkerThread& operator=(const WorkerThread&) = delete;
+  ~WorkerThread();
+
+  const std::shared_ptr<Mailbox>& mailbox() const noexcept { return state_->worker.mailbox(); }
+
+ private:
+  struct State {
+    Worker worker;
+    bool stopping = false;
+  };
+
+  std::shared_ptr<State> state_ = std::make_shared<State>();
+  std::thread thread_;
+};
+
+}  // namespace sluice::detail

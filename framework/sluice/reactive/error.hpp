@@ -1,0 +1,120 @@
+#pragma once
+
+#include <sluice/reactive/detail/ref.hpp>
+
+#include <concepts>
+#include <exception>
+#include <stdexcept>
+#include <string>
+#include <type_traits>
+#include <utility>
+
+namespace sluice {
+
+namespace detail {
+
+/// The exception behind an Error.
+struct Thrown : Counted {
+  /// Null if the exception does not derive from std::exception.
+  virtual const std::exception* exception() const noexcept = 0;
+  [[noreturn]] virtual void rethrow() const = 0;
+};
+
+template <class E>
+struct NotYetThrown final : Thrown {
+  explicit NotYetThrown(E&& e) : value(std::move(e)) {}
+  const std::exception* exception() const noexcept override { return &value; }
+  [[noreturn]] void rethrow() const override { throw E(value); }
+  E value;
+};
+
+}  // namespace detail
+
+/// A failure as a value: an exception that is cheap to copy, and is made and matched without being thrown.
+class Error {
+ public:
+  /// From an exception object. Inside a `catch` use `current()`, which keeps the exception's real type.
+  template <std::derived_from<std::exception> E>
+  Error(E exception) : thrown_(detail::make_ref<detail::NotYetThrown<E>>(std::move(exception))) {}
+
+  /// A std::runtime_error with this message.
+  explicit Error(const std::string& message) : Error(std::runtime_error(message)) {}
+
+  /// The exception that is being handled.
+  static Error current() noexcept;
+
+  /// The exception, if it is an `E` or derives from it. It lives as long as any copy of this Error.
+  template <class E>
+  const E* as() const noexcept {
+    if constexpr (std::is_same_v<E, Error>) {
+      return this;
+    } else if (const std::exception* exception = thrown_->exception()) {
+      if constexpr (std::is_class_v<E>) return dynamic_cast<const E*>(exception);
+      return nullptr;
+    } else {
+      try {
+        rethrow();
+      } catch (const E& match) {
+        return &match;
+      } catch (...) {
+        return nullptr;
+      }
+    }
+  }
+
+  template <class E>
+  bool is() const noexcept {
+    return as<E>() != nullptr;
+  }
+
+  const char* what() const noexcept;
+  [[noreturn]] void rethrow() const;
+
+ private:
+  explicit Error(detail::Ref<const detail::Thrown> thrown) noexcept : thrown_(std::move(thrown)) {}
+
+  detail::Ref<const detail::Thrown> thrown_;
+};
+
+/// Something took longer than it was allowed.
+struct TimeoutError : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+/// More arrived than was asked for, or than a bounded buffer holds.
+struct OverflowError : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+/// A value that had to be there was not.
+struct NoSuchElementError : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+/// A scheduler is full, or has shut down.
+struct RejectedError : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+/// An object was used in a way that its state does not allow.
+struct IllegalStateError : std::logic_error {
+  using std::logic_error::logic_error;
+};
+
+namespace detail {
+
+/// Logs an error that nobody can receive.
+void drop_error(const Error& error) noexcept;
+
+/// Runs a user callback whose failure has nowhere to go.
+template <class F>
+void call_or_drop_error(F&& call) noexcept {
+  try {
+    std::forward<F>(call)();
+  } catch (...) {
+    drop_error(Error::current());
+  }
+}
+
+}  // namespace detail
+}  // namespace sluice

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <sluice/reactive/detail/item_queue.hpp>
+#include <sluice/reactive/detail/recipe.hpp>
+#include <sluice/reactive/duration.hpp>
+
+#include <optional>
+
+namespace sluice::detail {
+
+/// Runs `source` to its end on the calling thread, and leaves its last element, if any, in `last`.
+/// Throws the source's error, TimeoutError after cancelling, or IllegalStateError on a thread that must not wait.
+void block(const Site& site, Source source, Duration timeout, HeldItem& last);
+
+template <class T>
+std::optional<T> block_for_last(const Site& site, Source source, Duration timeout) {
+  HeldItem last;
+  block(site, std::move(source), timeout, last);
+  if (!last) return std::nullopt;
+  return last.item().take<T>();
+}
+
+}  // namespace sluice::detail

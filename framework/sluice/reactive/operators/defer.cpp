@@ -1,0 +1,28 @@
+#include <sluice/reactive/operators/defer.hpp>
+
+#include <sluice/reactive/detail/stage.hpp>
+
+namespace sluice::detail {
+namespace {
+
+/// Keeps the supplied recipe for as long as its stages run.
+class DeferStage final : public Operator {
+ public:
+  using Operator::Operator;
+  void begin(Source supplied) noexcept { upstream_.subscribe(std::move(supplied), *this); }
+};
+
+}  // namespace
+
+Source defer_source(Site site, Function<Source()> supply) {
+  return make_source(site, [supply = std::move(supply)](Receiver& down) {
+    try {
+      Source supplied = supply();
+      (new DeferStage(down))->begin(std::move(supplied));
+    } catch (...) {
+      subscribe_failed(down, Error::current());
+    }
+  });
+}
+
+}  // namespace sluice::detail

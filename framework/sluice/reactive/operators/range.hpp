@@ -1,0 +1,48 @@
+#pragma once
+
+#include <sluice/reactive/detail/draining.hpp>
+#include <sluice/reactive/operators/constant.hpp>
+
+#include <limits>
+#include <utility>
+
+namespace sluice::detail {
+
+template <class T>
+class RangeStage final : public Draining<Stage> {
+ public:
+  RangeStage(Receiver& down, T first, T last) noexcept : Draining(down), next_(first), last_(last) {}
+
+ private:
+  void pump() noexcept override {
+    while (may_produce()) {
+      T value = next_;
+      emit(Item::of(value));
+      if (next_ == last_) return complete();
+      ++next_;
+    }
+  }
+
+  T next_;
+  const T last_;
+};
+
+/// The wider of two integer types of one signedness; otherwise that of the first element.
+template <class Start, class Count>
+using RangeElement =
+    std::conditional_t<std::is_signed_v<Start> == std::is_signed_v<Count>, std::common_type_t<Start, Count>, Start>;
+
+[[noreturn]] inline void throw_bad_range(const Site& site, const char* problem) {
+  throw std::invalid_argument(describe(site) + ": " + problem);
+}
+
+template <class T, class Count>
+Source range_source(Site site, T first, Count count) {
+  if (std::cmp_less(count, 0)) throw_bad_range(site, "the count is negative");
+  if (count == 0) return empty_source(site);
+  T last{};
+  if (__builtin_add_overflow(first, count - 1, &last)) throw_bad_range(site, "the last element overflows its type");
+  return make_source(site, [first, last](Receiver& down) { (new RangeStage<T>(down, first, last))->open(); });
+}
+
+}  // namespace sluice::detail
