@@ -21,8 +21,8 @@ def parse_plan() -> Plan:
     for flag, names in (("--scenarios", scenarios), ("--contestants", contestants)):
         parser.add_argument(flag, nargs="+", choices=names, default=names, metavar="NAME",
                             help=f"any of {', '.join(names)} (default: all)")
-    parser.add_argument("--rounds", type=int, default=3, help="turns for each contestant (default: %(default)s)")
-    parser.add_argument("--seconds", type=float, default=2, help="length of a turn (default: %(default)s)")
+    parser.add_argument("--rounds", type=int, default=5, help="turns for each contestant (default: %(default)s)")
+    parser.add_argument("--seconds", type=float, default=1, help="length of a turn (default: %(default)s)")
     given = parser.parse_args()
     if given.rounds < 1 or not 0.1 <= given.seconds <= 600:
         parser.error("--rounds must be at least 1, and --seconds from 0.1 to 600")

@@ -9,7 +9,14 @@ namespace bench {
 namespace {
 
 constexpr std::string_view ok_line = "HTTP/1.1 200 OK\r\n";
+constexpr std::size_t longest_int = std::numeric_limits<int>::digits10 + 2;
 constexpr std::string_view hex_digits = "0123456789abcdef";
+
+constexpr auto is_plain = [] {
+  std::array<bool, 256> table{};
+  for (std::size_t byte = 0x20; byte < table.size(); ++byte) table[byte] = byte != '"' && byte != '\\';
+  return table;
+}();
 
 struct Student {
   int id;
@@ -22,13 +29,13 @@ inline char* put(char* out, std::string_view text) {
   return out + text.size();
 }
 
-inline char* put(char* out, int number) {
-  return std::to_chars(out, out + std::numeric_limits<int>::digits10 + 2, number).ptr;
-}
+inline char* put(char* out, int number) { return std::to_chars(out, out + longest_int, number).ptr; }
 
+// Starts from text of a fixed length and shortens it, which unlike appending needs no call to memcpy.
 inline std::string numbered(std::string_view prefix, int number) {
-  std::array<char, 32> text;
-  return {text.data(), put(put(text.data(), prefix), number)};
+  std::string text(prefix.size() + longest_int, '\0');
+  text.erase(static_cast<std::size_t>(put(put(text.data(), prefix), number) - text.data()));
+  return text;
 }
 
 inline Student make_student(int id) { return {id, numbered("name", id), numbered("city", id)}; }
@@ -37,7 +44,7 @@ inline Student make_student(int id) { return {id, numbered("name", id), numbered
 inline char* put_escaped(char* out, std::string_view text) {
   for (const char c : text) {
     const auto byte = static_cast<unsigned char>(c);
-    if (byte >= 0x20 && c != '"' && c != '\\') [[likely]] {
+    if (is_plain[byte]) [[likely]] {
       *out++ = c;
     } else {
       out = put(out, "\\u00");
@@ -99,7 +106,8 @@ void Wire::event_stream_head() {
              "Transfer-Encoding: chunked\r\n\r\n");
 }
 
-int Wire::events(int first, int last) {
+// At -O2 GCC otherwise leaves the helpers as calls, which costs a fifth of the time per event.
+[[gnu::flatten]] int Wire::events(int first, int last) {
   int id = first - 1;
   end_ = put_chunk(end_, [&id, last, limit = bytes_.data() + batch_size](char* out) {
     do {

@@ -11,6 +11,7 @@ namespace {
 
 constexpr Clock::duration tick_period = std::chrono::seconds(1);
 constexpr Clock::duration longest_gap = 3 * tick_period;
+constexpr Clock::duration longest_gathering = 30 * tick_period;
 constexpr std::chrono::milliseconds poll_step{1};
 // Below every contestant's listen backlog, because a dropped handshake is retried only after a second.
 constexpr std::size_t most_unanswered = 256;
@@ -24,7 +25,9 @@ class Audience {
     const auto wanted = static_cast<std::size_t>(options_.connections);
     const Clock::time_point start = Clock::now();
     while (ticking_ < wanted) {
-      const auto due = static_cast<std::size_t>((Clock::now() - start) * options_.connections / tick_period);
+      const Clock::duration elapsed = Clock::now() - start;
+      if (elapsed > longest_gathering) throw std::runtime_error("some connections never got an event");
+      const auto due = static_cast<std::size_t>(elapsed * options_.connections / tick_period);
       while (listeners_.size() < std::min({due, wanted, answered_ + most_unanswered})) {
         Client& client = listeners_.emplace_back(options_).client;
         poller_.watch(client, listeners_.size() - 1);

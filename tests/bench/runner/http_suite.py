@@ -5,6 +5,7 @@ import time
 from collections.abc import Iterator
 from contextlib import ExitStack
 
+from .errors import BenchError
 from .http_scenarios import SCENARIOS, Scenario
 from .load import Generator
 from .machine import Machine
@@ -13,29 +14,32 @@ from .processes import Server, serving
 from .servers import PREPARE, Contestant
 
 # Lets the last contestant finish closing its connections before the next one has the core.
-_SETTLE_SECONDS = 0.2
+_SETTLE_SECONDS = 0.15
 
 
 def _run_scenario(scenario: Scenario, contestants: dict[str, Contestant], generator: Generator, plan: Plan) -> Result:
     core = generator.machine.server_core
     warmed: dict[str, Server] = {}
 
-    def turn(server: Server) -> Sample:
+    def turn(name: str, server: Server, seconds: float) -> Sample:
         time.sleep(_SETTLE_SECONDS)
-        return scenario.sample(generator.apply(scenario.load, server, plan.seconds))
+        try:
+            return scenario.sample(generator.apply(scenario.load, server, seconds))
+        except BenchError as error:
+            raise BenchError(f"{name} did not complete {scenario.name}: {error}") from None
 
     def measure(name: str) -> Sample:
         if name in warmed:
-            return turn(warmed[name])
+            return turn(name, warmed[name], plan.seconds)
         with serving(contestants[name].command, core) as fresh:
-            return turn(fresh)
+            return turn(name, fresh, plan.seconds)
 
     with ExitStack() as running:
         if not scenario.needs_fresh_process:
             for name, contestant in contestants.items():
                 print(f"{scenario.name}: warming {name} for {contestant.warm_seconds:g} s", file=sys.stderr)
                 warmed[name] = running.enter_context(serving(contestant.command, core))
-                generator.apply(scenario.load, warmed[name], contestant.warm_seconds)
+                turn(name, warmed[name], contestant.warm_seconds)
         samples = take_turns(scenario.name, list(contestants), plan.rounds, measure)
     return Result(scenario.name, scenario.description, scenario.unit, scenario.target, samples)
 

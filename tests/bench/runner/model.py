@@ -68,10 +68,14 @@ class Result:
         return statistics.median(sample.figure for sample in self.samples[contestant])
 
     def ratio(self, contestant: str) -> float | None:
-        """The contestant's figure over that of the target's rival, if both ran."""
+        """The contestant's figure over that of the target's rival, if both ran.
+
+        It is taken round by round, because a machine's speed drifts less within a round than between rounds.
+        """
         if contestant not in self.samples or self.target.rival not in self.samples:
             return None
-        return self.figure(contestant) / self.figure(self.target.rival)
+        rounds = zip(self.samples[contestant], self.samples[self.target.rival])
+        return statistics.median(own.figure / rival.figure for own, rival in rounds)
 
 
 @dataclass(frozen=True)

@@ -24,7 +24,8 @@ def scenario_table(result: Result) -> str:
 
 def summary(results: Sequence[Result], plan: Plan, machine: Machine, versions: Sequence[str]) -> str:
     return (f"## Targets\n\n{_table([_verdict(result) for result in results])}\n\n"
-            f"- Rounds: {plan.rounds} of {plan.seconds:g} s each; figures are medians.\n"
+            f"- Rounds: {plan.rounds} of {plan.seconds:g} s each; figures are medians, and so are ratios, "
+            "which are taken within each round.\n"
             f"- Machine: {machine.describe()}.\n"
             f"- Versions: {'; '.join(versions)}.")
 

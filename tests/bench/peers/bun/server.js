@@ -7,24 +7,37 @@ const eventStream = {
 const student = (id) => ({ id, name: `name${id}`, city: `city${id}` });
 const event = (id) => `data: ${JSON.stringify(student(id))}\n\n`;
 
+// Both routes use direct streams, Bun's fastest kind, where a write returns a promise when the socket is full.
 function stream(request, server) {
   const count = Number(new URL(request.url).searchParams.get("n"));
   server.timeout(request, 0);
-  return new Response(async function* () {
-    for (let id = 1; id <= count; id++) yield event(id);
-    yield "id: sluice-end\n\n";
-  }, eventStream);
+  let cancelled = false;
+  const source = {
+    type: "direct",
+    async pull(controller) {
+      for (let id = 1; id <= count && !cancelled; id++) {
+        const written = controller.write(event(id));
+        if (written instanceof Promise) await written;
+      }
+      if (cancelled) return;
+      controller.write("id: sluice-end\n\n");
+      controller.close();
+    },
+    cancel: () => (cancelled = true),
+  };
+  return new Response(new ReadableStream(source, { highWaterMark: 64 * 1024 }), eventStream);
 }
 
 function ticks(request, server) {
   server.timeout(request, 0);
   let timer;
   const source = {
-    start(controller) {
+    type: "direct",
+    pull(controller) {
       let id = 0;
       // Bun holds back the head until the body begins.
-      controller.enqueue(":\n\n");
-      timer = setInterval(() => controller.enqueue(event(++id)), 1000);
+      controller.write(":\n\n");
+      timer = setInterval(() => controller.write(event(++id)), 1000);
     },
     cancel: () => clearInterval(timer),
   };
