@@ -10,7 +10,7 @@ namespace sluice {
 /// Any number of elements, produced as they are asked for. Nothing runs until it is subscribed, and it can be
 /// subscribed again. See CommonOperators for the operators it shares with Mono.
 template <class T>
-class [[nodiscard]] Flux : public CommonOperators<Flux, T> {
+class [[nodiscard]] Flux : public CommonOperators<Flux, T>, public FluxSharingOperators<T> {
   using Common = CommonOperators<Flux, T>;
   using Value = detail::Element<T>;
   using Where = detail::Where;

@@ -4,13 +4,14 @@
 #include <sluice/reactive/detail/mono_state.hpp>
 #include <sluice/reactive/operators/block.hpp>
 #include <sluice/reactive/operators/delay_elements.hpp>
+#include <sluice/reactive/sharing_operators.hpp>
 
 namespace sluice {
 
 /// At most one element, now or later. Nothing runs until it is subscribed, and it can be subscribed again.
 /// `Mono<void>` only completes or fails. See CommonOperators for the operators it shares with Flux.
 template <class T>
-class [[nodiscard]] Mono : public CommonOperators<Mono, T> {
+class [[nodiscard]] Mono : public CommonOperators<Mono, T>, public MonoSharingOperators<T> {
   using Common = CommonOperators<Mono, T>;
   using Value = detail::Element<T>;
   using Where = detail::Where;
