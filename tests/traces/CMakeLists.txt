@@ -1,0 +1,1 @@
+sluice_add_tests(traces SOURCES *.cpp LIBRARIES sluice::test)
