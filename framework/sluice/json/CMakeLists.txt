@@ -1,0 +1,3 @@
+find_package(simdjson REQUIRED)
+
+sluice_add_layer(json LIBRARIES simdjson::simdjson)
