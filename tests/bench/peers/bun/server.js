@@ -4,8 +4,9 @@ const eventStream = {
   headers: { "Content-Type": "text/event-stream", "Cache-Control": "no-cache", "X-Accel-Buffering": "no" },
 };
 
-const student = (id) => ({ id, name: `name${id}`, city: `city${id}` });
-const event = (id) => `data: ${JSON.stringify(student(id))}\n\n`;
+// With template literals here, Bun streams about a sixth slower once it has run for a few seconds.
+const student = (id) => ({ id, name: "name" + id, city: "city" + id });
+const event = (id) => "data: " + JSON.stringify(student(id)) + "\n\n";
 
 // Both routes use direct streams, Bun's fastest kind, where a write returns a promise when the socket is full.
 function stream(request, server) {
