@@ -29,6 +29,13 @@ Error Error::current() noexcept {
   }
 }
 
+detail::Ref<const detail::Thrown> Error::if_being_handled(const std::exception& exception) noexcept {
+  if (!std::current_exception()) return {};
+  Error handled = current();
+  if (handled.thrown_->exception() != &exception) return {};
+  return std::move(handled.thrown_);
+}
+
 const char* Error::what() const noexcept {
   const std::exception* exception = thrown_->exception();
   return exception != nullptr ? exception->what() : "an exception that is not a std::exception";

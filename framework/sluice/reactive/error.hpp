@@ -7,6 +7,7 @@
 #include <stdexcept>
 #include <string>
 #include <type_traits>
+#include <typeinfo>
 #include <utility>
 
 namespace sluice {
@@ -33,9 +34,10 @@ struct NotYetThrown final : Thrown {
 /// A failure as a value: an exception that is cheap to copy, and is made and matched without being thrown.
 class Error {
  public:
-  /// From an exception object. Inside a `catch` use `current()`, which keeps the exception's real type.
-  template <std::derived_from<std::exception> E>
-  Error(E exception) : thrown_(detail::make_ref<detail::NotYetThrown<E>>(std::move(exception))) {}
+  /// From an exception object. One that was caught by a base class keeps its real type.
+  template <class E>
+    requires std::derived_from<std::remove_cvref_t<E>, std::exception>
+  Error(E&& exception) : thrown_(keep<std::remove_cvref_t<E>>(std::forward<E>(exception))) {}
 
   /// A std::runtime_error with this message.
   explicit Error(const std::string& message) : Error(std::runtime_error(message)) {}
@@ -72,6 +74,18 @@ class Error {
 
  private:
   explicit Error(detail::Ref<const detail::Thrown> thrown) noexcept : thrown_(std::move(thrown)) {}
+
+  template <class Kept, class E>
+  static detail::Ref<const detail::Thrown> keep(E&& exception) {
+    if (typeid(exception) != typeid(Kept)) {
+      if (auto whole = if_being_handled(exception)) return whole;
+      // A copy of this base would lose the message too.
+      if constexpr (std::is_same_v<Kept, std::exception>) return Error(std::string(exception.what())).thrown_;
+    }
+    return detail::make_ref<detail::NotYetThrown<Kept>>(Kept(std::forward<E>(exception)));
+  }
+
+  static detail::Ref<const detail::Thrown> if_being_handled(const std::exception& exception) noexcept;
 
   detail::Ref<const detail::Thrown> thrown_;
 };

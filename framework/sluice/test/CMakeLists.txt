@@ -1,1 +1,1 @@
-sluice_add_layer(test USES reactive)
+sluice_add_layer(test USES reactive json)

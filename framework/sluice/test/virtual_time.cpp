@@ -6,11 +6,18 @@
 
 namespace sluice::test {
 
+VirtualTime* VirtualTime::current() noexcept {
+  Worker* worker = detail::this_thread.worker;
+  return worker != nullptr && worker->replaces_all_schedulers() ? static_cast<VirtualTime*>(worker) : nullptr;
+}
+
 void VirtualTime::advance_to(Duration target) {
   while (step(target)) {
   }
-  now_ = std::max(now_, Instant(target));
+  skip_to(target);
 }
+
+void VirtualTime::skip_to(Duration target) noexcept { now_ = std::max(now_, Instant(target)); }
 
 bool VirtualTime::step(Duration limit) {
   if (!has_ready_work()) {

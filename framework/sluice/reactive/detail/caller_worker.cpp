@@ -6,17 +6,22 @@
 namespace sluice::detail {
 namespace {
 
-/// Closes the mailbox of a worker that nothing runs on, so that late mail is refused.
-struct SpareWorker {
-  ~SpareWorker() {
-    if (!worker) return;
-    const Worker::Scope scope(*worker);
-    worker->shut_down();
+/// An idle worker for this thread's next caller. These have no destructors, since `block()` may be called from one.
+constinit thread_local Worker* spare = nullptr;
+constinit thread_local bool thread_is_ending = false;
+
+struct SpareKeeper {
+  ~SpareKeeper() {
+    thread_is_ending = true;
+    delete std::exchange(spare, nullptr);
   }
-  std::unique_ptr<Worker> worker;
 };
 
-thread_local SpareWorker spare;
+void keep_as_spare(std::unique_ptr<Worker> worker) {
+  if (spare != nullptr || thread_is_ending) return;
+  thread_local const SpareKeeper keeper;
+  spare = worker.release();
+}
 
 /// Takes a worker's turns on the background thread, until nothing lives on it.
 class Guest final : public Root {
@@ -45,13 +50,13 @@ class Guest final : public Root {
       const Worker::Scope scope(*worker_);
       worker_->take_turn();
     }
-    if (worker_->has_ready_work()) {
-      next_turn_.schedule();
-    } else if (worker_->is_in_use()) {
-      alarm_.start_at(worker_->next_deadline());
-    } else {
+    if (worker_->try_close()) {
       abandon();
       retire();
+    } else if (worker_->has_ready_work()) {
+      next_turn_.schedule();
+    } else {
+      alarm_.start_at(worker_->next_deadline());
     }
   }
 
@@ -63,20 +68,25 @@ class Guest final : public Root {
 
 void move_to_background(std::unique_ptr<Worker> worker) {
   static const WorkerThread background("sluice-background", WorkerThread::Blocking::refused);
-  background.mailbox()->post([guest = worker.release()] { new Guest(guest); });
+  // Never destroyed, so that it can refuse what arrives while the process exits.
+  static const auto* const mailbox = new std::shared_ptr<Mailbox>(background.mailbox());
+  Worker* guest = worker.release();
+  if ((*mailbox)->post([guest] { new Guest(guest); })) return;
+  worker.reset(guest);
+  worker->shut_down();
 }
 
 }  // namespace
 
 CallerWorker::CallerWorker()
-    : worker_(spare.worker ? std::move(spare.worker) : std::make_unique<Worker>()), scope_(*worker_) {}
+    : worker_(spare != nullptr ? std::exchange(spare, nullptr) : new Worker), scope_(*worker_) {}
 
 CallerWorker::~CallerWorker() {
   worker_->free_retired();
-  if (worker_->is_in_use() || spare.worker) {
-    move_to_background(std::move(worker_));
+  if (worker_->try_recycle()) {
+    keep_as_spare(std::move(worker_));
   } else {
-    spare.worker = std::move(worker_);
+    move_to_background(std::move(worker_));
   }
 }
 
@@ -84,7 +94,9 @@ void run_on_a_worker(const Function<void()>& task) {
   if (this_thread.worker != nullptr) return task();
   const CallerWorker worker;
   task();
-  while (worker->has_ready_work()) worker->take_turn();
+  // Once other threads take part the caller is let go, or a stream that they keep busy would never return to it.
+  const Mailbox& mailbox = *worker->mailbox();
+  while (worker->has_jobs() && !mailbox.is_held()) worker->take_turn();
 }
 
 }  // namespace sluice::detail

@@ -22,7 +22,7 @@ class CallerWorker {
   Worker::Scope scope_;
 };
 
-/// Runs `task` on the current worker. Outside one, runs it and all the work that is then ready on the
+/// Runs `task` on the current worker. Outside one, runs it and the work that needs no timer or other thread on the
 /// calling thread, and leaves the rest to the background.
 void run_on_a_worker(const Function<void()>& task);
 

@@ -35,7 +35,7 @@ class Channel::Outlet final : public Draining<Stage> {
   void pump() noexcept override {
     do {
       while (!batch_.empty() && may_produce()) {
-        --in_flight_;
+        use_one(in_flight_);
         emit(batch_.pop().item());
         top_up();
       }
@@ -46,6 +46,8 @@ class Channel::Outlet final : public Draining<Stage> {
   /// Takes the next batch, or signals the end. Returns whether there is a batch.
   bool collect() noexcept {
     std::unique_lock lock(channel_->mutex_);
+    // Another thread's signals wait for their letter, so a fast producer cannot hold a caller inside `subscribe`.
+    if (channel_->notified_) return false;
     batch_.swap(channel_->items_);
     if (!batch_.empty() || !channel_->finished_) return !batch_.empty();
     std::optional<Error> error = std::exchange(channel_->error_, std::nullopt);
@@ -63,13 +65,13 @@ class Channel::Outlet final : public Draining<Stage> {
   /// Asks for more in large steps, or for all that the subscriber wants if that is less than a window.
   void top_up() noexcept {
     const Demand target = flow_.prefetch ? flow_.window : std::min(flow_.window, demand_);
-    const Demand count = target - in_flight_;
+    const Demand count = target == unbounded && in_flight_ != unbounded ? unbounded : target - in_flight_;
     if (done() || count <= 0 || (target == flow_.window && count < refill_point(flow_.window))) return;
     in_flight_ = target;
     {
       const std::lock_guard lock(channel_->mutex_);
       if (channel_->finished_) return;
-      channel_->allowed_ += count;
+      channel_->allowed_ = add_demand(channel_->allowed_, count);
     }
     channel_->on_demand(count);
   }
@@ -104,7 +106,7 @@ bool Channel::push(Item item) noexcept {
   std::unique_lock lock(mutex_);
   const bool open = !cancelled_ && !finished_;
   if (open && allowed_ > 0) {
-    --allowed_;
+    use_one(allowed_);
     items_.push(item);
     notify(std::move(lock));
     return true;

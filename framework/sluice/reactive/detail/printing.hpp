@@ -4,6 +4,7 @@
 
 #include <iosfwd>
 #include <iterator>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <typeinfo>
@@ -14,8 +15,9 @@ std::string type_name(const std::type_info& type);
 std::string print_number(double number);
 std::string print_to_stream(const void* value, void (*print)(std::ostream&, const void*));
 
-/// A value as text for logs and test failures. A type with no `operator<<` shows as its name.
-template <class T>
+/// A value as text for logs and test failures. A type with no `operator<<` shows as its name, unless
+/// `Printer::print` takes it.
+template <class Printer = void, class T>
 std::string print(const T& value) {
   if constexpr (std::is_convertible_v<const T&, std::string_view>) {
     return std::string(std::string_view(value));
@@ -28,21 +30,24 @@ std::string print(const T& value) {
   } else if constexpr (std::is_floating_point_v<T>) {
     return print_number(static_cast<double>(value));
   } else if constexpr (is_instance_of<T, std::optional>) {
-    return value ? print(*value) : "none";
-  } else if constexpr (requires(std::ostream& out) { operator<<(out, value); }) {
+    return value ? print<Printer>(*value) : "none";
+  } else if constexpr (!is_instance_of<T, std::unique_ptr> && requires(std::ostream& out) { operator<<(out, value); }) {
     return print_to_stream(
         &value, [](std::ostream& out, const void* erased) { operator<<(out, *static_cast<const T*>(erased)); });
+  } else if constexpr (requires { Printer::print(value); }) {
+    return Printer::print(value);
   } else if constexpr (std::is_enum_v<T>) {
     return std::to_string(static_cast<std::underlying_type_t<T>>(value));
   } else if constexpr (requires { std::begin(value) != std::end(value); }) {
     std::string text;
     const char* separator = "";
-    for (const auto& element : value) text += std::exchange(separator, ", ") + print(element);
+    for (const auto& element : value) text += std::exchange(separator, ", ") + print<Printer>(element);
     return '[' + text + ']';
   } else if constexpr (is_instance_of<T, std::pair> || is_instance_of<T, std::tuple>) {
     std::string text;
     const char* separator = "";
-    std::apply([&](const auto&... parts) { ((text += std::exchange(separator, ", ") + print(parts)), ...); }, value);
+    std::apply([&](const auto&... parts) { ((text += std::exchange(separator, ", ") + print<Printer>(parts)), ...); },
+               value);
     return '(' + text + ')';
   } else {
     return type_name(typeid(T));

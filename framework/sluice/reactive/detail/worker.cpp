@@ -35,15 +35,24 @@ void Worker::take_turn() noexcept {
   this_thread.budget = turn_budget;
 }
 
-bool Worker::has_ready_work() const noexcept {
-  return !jobs_.empty() || !closing_jobs_.empty() || mailbox_->has_mail();
-}
+bool Worker::has_ready_work() const noexcept { return has_jobs() || mailbox_->has_mail(); }
 
 void Worker::wait(Instant limit) const {
   if (!has_ready_work()) mailbox_->wait_until(std::min(limit, next_deadline()));
 }
 
 bool Worker::is_in_use() const noexcept { return !roots_.empty() || mailbox_->is_held(); }
+
+bool Worker::try_close() noexcept { return roots_.empty() && !has_jobs() && mailbox_->try_close(); }
+
+bool Worker::try_recycle() {
+  // Counting through a copy orders this after whatever an earlier holder posted.
+  const bool is_unreachable = std::shared_ptr<Mailbox>(mailbox_).use_count() == 2;
+  if (is_unreachable && !is_in_use() && !has_ready_work()) return true;
+  if (!try_close()) return false;
+  mailbox_ = std::make_shared<Mailbox>();
+  return true;
+}
 
 void Worker::shut_down() noexcept {
   for (;;) {
@@ -53,7 +62,7 @@ void Worker::shut_down() noexcept {
     }
     take_turn();
     if (!roots_.empty()) continue;
-    if (!has_ready_work() && mailbox_->try_close()) return;
+    if (try_close()) return;
     wait();
   }
 }

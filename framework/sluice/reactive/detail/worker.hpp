@@ -69,11 +69,16 @@ class Worker {
   void take_turn() noexcept;
   /// Whether another turn has work without waiting for a timer.
   bool has_ready_work() const noexcept;
+  bool has_jobs() const noexcept { return !jobs_.empty() || !closing_jobs_.empty(); }
   Instant next_deadline() const noexcept { return timers_.next_deadline(); }
   /// Sleeps until a turn has work or `limit` passes.
   void wait(Instant limit = Instant::max()) const;
   /// Whether any subscription still lives here.
   bool is_in_use() const noexcept;
+  /// Closes the mailbox if nothing lives here and no work is waiting.
+  bool try_close() noexcept;
+  /// The same, and then readies the worker for a new owner, whom no earlier holder of the mailbox can reach.
+  bool try_recycle();
   /// Cancels every root, waits for the work that they had started on other threads, and closes the mailbox.
   void shut_down() noexcept;
   void free_retired() noexcept;

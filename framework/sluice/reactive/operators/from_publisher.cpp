@@ -12,7 +12,7 @@ using Connect = Function<void(std::unique_ptr<PublisherInlet>)>;
 /// ends, since it usually refers back to the subscriber.
 class PublisherChannel final : public Channel {
  public:
-  explicit PublisherChannel(Connect connect) : connect_(std::move(connect)) {}
+  explicit PublisherChannel(const Connect& connect) : connect_(connect) {}
 
  private:
   class Inlet final : public PublisherInlet {
@@ -20,11 +20,16 @@ class PublisherChannel final : public Channel {
     explicit Inlet(Ref<PublisherChannel> channel) : channel_(std::move(channel)) {}
 
     void attach(std::shared_ptr<Subscription> subscription) override {
-      channel_->at_home(
-          [subscription = std::move(subscription)](PublisherChannel& self) { self.attach(subscription); });
+      if (!subscription) throw std::invalid_argument("on_subscribe needs a Subscription, but was given null");
+      const bool taken = channel_->at_home([subscription](PublisherChannel& self) { self.attach(subscription); });
+      if (!taken) subscription->cancel();
     }
 
-    void next(Item item) override { channel_->push(item); }
+    void next(Item item) override {
+      // A publisher that ignores demand may be looping inside `request`, where only a cancellation can stop it.
+      if (channel_->push(item) || std::exchange(refused_, true)) return;
+      channel_->at_home([](PublisherChannel& self) { self.on_cancel(); });
+    }
 
     void end(std::optional<Error> error) override {
       channel_->at_home([](PublisherChannel& self) { self.detach(); });
@@ -33,12 +38,17 @@ class PublisherChannel final : public Channel {
 
    private:
     const Ref<PublisherChannel> channel_;
+    bool refused_ = false;
   };
 
+  /// Returns false if the subscriber's worker has gone.
   template <class F>
-  void at_home(F task) {
-    if (home()->is_current()) return task(*this);
-    home()->post([self = Ref<PublisherChannel>::share(this), task = std::move(task)] { task(*self); });
+  bool at_home(F task) {
+    if (!home()->is_current()) {
+      return home()->post([self = Ref<PublisherChannel>::share(this), task = std::move(task)] { task(*self); });
+    }
+    task(*this);
+    return true;
   }
 
   void attach(const std::shared_ptr<Subscription>& subscription) {
@@ -83,7 +93,8 @@ class PublisherChannel final : public Channel {
     finish(std::move(error));
   }
 
-  const Connect connect_;
+  /// The recipe's. Owning it would make a cycle with a publisher that keeps its subscriber.
+  const Connect& connect_;
   std::shared_ptr<Subscription> subscription_;
   Demand unsent_ = 0;
   bool detached_ = false;

@@ -37,6 +37,7 @@ class InletSubscriber final : public Subscriber<T> {
 
 template <class T>
 Source from_publisher(Site site, std::shared_ptr<Publisher<T>> publisher) {
+  if (!publisher) throw std::invalid_argument(describe(site) + ": the Publisher is null");
   return publisher_source(site, [publisher = std::move(publisher)](std::unique_ptr<PublisherInlet> inlet) {
     publisher->subscribe(std::make_shared<InletSubscriber<T>>(std::move(inlet)));
   });

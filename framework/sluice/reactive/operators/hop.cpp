@@ -110,6 +110,17 @@ class Hop final : public Channel {
   FarHalf* far_ = nullptr;
 };
 
+/// One `publish_on`'s scheduler. Each has its own address, so that a second `publish_on` with the same scheduler,
+/// in an inner pipeline, is not taken for the one that placed its subscriber.
+class Placement final : public WorkerPool {
+ public:
+  explicit Placement(Scheduler scheduler) noexcept : scheduler_(std::move(scheduler)) {}
+  Lease lease() override { return scheduler_.pool()->lease(); }
+
+ private:
+  Scheduler scheduler_;
+};
+
 void hop(Lease destination, const Source& source, ContextHooks hooks, Receiver& down, Channel::Flow flow = {}) {
   make_ref<Hop>(std::move(destination), source, Context::current().with_hooks(std::move(hooks)))->subscribe(down, flow);
 }
@@ -143,10 +154,10 @@ Source subscribe_on(Site site, Source source, Scheduler scheduler) {
 
 Source publish_on(Site site, Source source, Scheduler scheduler, Demand prefetch) {
   if (prefetch <= 0) throw std::invalid_argument(describe(site) + ": prefetch must be at least 1");
-  WorkerPool* placement = scheduler.pool();
-  if (placement == nullptr) return source;
+  if (scheduler.pool() == nullptr) return source;
+  const auto placement = std::make_shared<Placement>(std::move(scheduler));
   // This runs on `scheduler`, where the subscriber has placed it, and reaches back for the steps before it.
-  auto reach_back = [source = std::move(source), scheduler = std::move(scheduler), prefetch](Receiver& down) {
+  auto reach_back = [source = std::move(source), placement, prefetch](Receiver& down) {
     std::shared_ptr<Mailbox> origin = Context::current().hooks().origin;
     if (!origin) origin = Worker::current().mailbox();
     const Channel::Flow flow{.window = prefetch, .prefetch = true};
@@ -156,7 +167,7 @@ Source publish_on(Site site, Source source, Scheduler scheduler, Demand prefetch
       hop({std::move(origin)}, source, hooks_for(nullptr, nullptr), down, flow);
     }
   };
-  return make_source(site, std::move(reach_back), placement);
+  return make_source(site, std::move(reach_back), placement.get());
 }
 
 void subscribe_at(const std::shared_ptr<Mailbox>& mailbox, const Source& source, Receiver& down) noexcept {

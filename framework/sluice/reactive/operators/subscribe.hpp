@@ -76,6 +76,7 @@ class SourcePublisher final : public Publisher<T> {
   explicit SourcePublisher(Source source) : source_(std::move(source)) {}
 
   void subscribe(std::shared_ptr<Subscriber<T>> subscriber) override {
+    if (!subscriber) throw std::invalid_argument("subscribe needs a Subscriber, but was given null");
     detail::subscribe(source_, std::make_unique<SubscriberConsumer<T>>(std::move(subscriber)));
   }
 

@@ -1,0 +1,1 @@
+sluice_add_tests(test-kit THREADED SOURCES *_test.cpp LIBRARIES sluice::test)
