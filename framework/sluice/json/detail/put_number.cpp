@@ -1,6 +1,6 @@
 #include <sluice/json/detail/put_number.hpp>
 
-#include <bit>
+#include <array>
 #include <charconv>
 #include <cmath>
 #include <cstring>
@@ -10,49 +10,54 @@
 namespace sluice::json::detail {
 namespace {
 
-static_assert(std::endian::native == std::endian::little, "Digits are laid out in a word lowest byte first.");
-
-constexpr std::uint64_t ten_to_8 = 100'000'000;
-
-/// The eight decimal digits of a value under 10^8, one a byte in reading order. Each step halves every lane at once,
-/// dividing by a multiplication that is exact over the lane's range.
-constexpr std::uint64_t spread_digits(std::uint64_t value) noexcept {
-  const std::uint64_t high = static_cast<std::uint32_t>(value) / 10000;
-  const std::uint64_t fours = high | (value - high * 10000) << 32;
-  const std::uint64_t hundreds = (fours * 10486 >> 20) & 0x0000007F'0000007F;
-  const std::uint64_t twos = hundreds | (fours - hundreds * 100) << 16;
-  const std::uint64_t tens = (twos * 103 >> 10) & 0x000F000F'000F000F;
-  return tens | (twos - tens * 10) << 8;
-}
-
-inline char* put_digits(std::uint64_t digits, int count, char* at) noexcept {
-  const std::uint64_t text = digits | 0x30303030'30303030;
-  std::memcpy(at, &text, sizeof text);
-  return at + count;
-}
-
-inline char* put_leading_digits(std::uint64_t value, char* at) noexcept {
-  constexpr std::uint64_t keep_last_digit = std::uint64_t{1} << 56;
-  const std::uint64_t digits = spread_digits(value);
-  const int zeros = std::countr_zero(digits | keep_last_digit) / 8;
-  return put_digits(digits >> (zeros * 8), 8 - zeros, at);
-}
-
-inline char* put_magnitude(std::uint64_t value, char* at) noexcept {
-  if (value < ten_to_8) return put_leading_digits(value, at);
-  const std::uint64_t upper = value / ten_to_8;
-  if (upper < ten_to_8) {
-    at = put_leading_digits(upper, at);
-  } else {
-    at = put_digits(spread_digits(upper % ten_to_8), 8, put_leading_digits(upper / ten_to_8, at));
+/// Four bytes for each number under 1000: its three digits, then how many of the first two are leading zeros.
+/// The spare bytes at the end let any entry be copied as a word from its first significant digit.
+constexpr auto digit_groups = [] {
+  std::array<char, 4004> table{};
+  for (std::size_t n = 0; n < 1000; ++n) {
+    table[4 * n] = static_cast<char>('0' + n / 100);
+    table[4 * n + 1] = static_cast<char>('0' + n / 10 % 10);
+    table[4 * n + 2] = static_cast<char>('0' + n % 10);
+    table[4 * n + 3] = static_cast<char>(n < 10 ? 2 : n < 100 ? 1 : 0);
   }
-  return put_digits(spread_digits(value % ten_to_8), 8, at);
+  return table;
+}();
+
+inline char* put_group(std::size_t group, char* at) noexcept {
+  std::memcpy(at, &digit_groups[4 * group], 4);
+  return at + 3;
+}
+
+inline char* put_first_group(std::size_t group, char* at) noexcept {
+  const auto zeros = static_cast<unsigned char>(digit_groups[4 * group + 3]);
+  std::memcpy(at, &digit_groups[4 * group + zeros], 4);
+  return at + 3 - zeros;
+}
+
+inline char* put_six_digits(std::uint32_t value, char* at) noexcept {
+  return put_group(value % 1000, put_group(value / 1000, at));
+}
+
+char* put_magnitude(std::uint64_t value, char* at) noexcept;
+
+[[gnu::noinline]] char* put_billions(std::uint64_t value, char* at) noexcept {
+  const auto rest = static_cast<std::uint32_t>(value % 1'000'000'000);
+  return put_six_digits(rest % 1'000'000, put_group(rest / 1'000'000, put_magnitude(value / 1'000'000'000, at)));
+}
+
+[[gnu::always_inline]] inline char* put_magnitude(std::uint64_t value, char* at) noexcept {
+  if (value < 1000) return put_first_group(value, at);
+  if (value >= 1'000'000'000) return put_billions(value, at);
+  const auto small = static_cast<std::uint32_t>(value);
+  if (small < 1'000'000) return put_group(small % 1000, put_first_group(small / 1000, at));
+  return put_six_digits(small % 1'000'000, put_first_group(small / 1'000'000, at));
 }
 
 char* put_word(std::string_view word, char* at) noexcept { return at + word.copy(at, word.size()); }
 
 /// Prices and measurements have few decimals and need no search. Two decimals of at most 15 digits are never the
 /// same double, so one that reads back as `size` is the shortest. Gives null for any other value.
+/// `size` is positive and not whole.
 char* put_short_decimal(double size, char* at) noexcept {
   constexpr std::int64_t scale = 1'000'000;
   if (size >= 1e9) return nullptr;
@@ -62,8 +67,9 @@ char* put_short_decimal(double size, char* at) noexcept {
 
   at = put_magnitude(static_cast<std::uint64_t>(scaled / scale), at);
   *at = '.';
-  const std::uint64_t decimals = spread_digits(static_cast<std::uint64_t>(scaled % scale) * 100);
-  return put_digits(decimals, 8 - std::countl_zero(decimals) / 8, at + 1);
+  at = put_six_digits(static_cast<std::uint32_t>(scaled % scale), at + 1);
+  while (at[-1] == '0') --at;
+  return at;
 }
 
 template <class Float>

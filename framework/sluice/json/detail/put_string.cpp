@@ -10,6 +10,8 @@
 namespace sluice::json::detail {
 namespace {
 
+static_assert(std::endian::native == std::endian::little, "Bytes are found in a word from its lowest bit.");
+
 // The compiler's own vectors, which become SSE2 or NEON.
 using Block = unsigned char __attribute__((vector_size(16)));
 using Halves = std::uint64_t __attribute__((vector_size(16)));

@@ -136,7 +136,8 @@ template <class T, std::size_t I, class M>
 
 template <class T, std::size_t... I>
 char* put_record(const T& record, char* at, ByteBuffer& out, std::index_sequence<I...> /*fields*/) {
-  return apply_fields(record, [at, &out](const auto&... members) {
+  // Out of line, the lambda would be passed an address for every member.
+  return apply_fields(record, [at, &out](const auto&... members) __attribute__((always_inline)) {
     ObjectWriter object(at, out);
     (put_field<T, I>(members, object), ...);
     return object.finish();
