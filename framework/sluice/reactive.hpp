@@ -1,6 +1,7 @@
 #pragma once
 
 // Mono, Flux and their operators, schedulers and Context. They need no server.
+#include <sluice/reactive/coroutine.hpp>
 #include <sluice/reactive/flux_sources.hpp>
 #include <sluice/reactive/logging.hpp>
 #include <sluice/reactive/mono_sources.hpp>
