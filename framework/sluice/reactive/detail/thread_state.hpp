@@ -15,6 +15,8 @@ struct ThreadState {
   int budget;
   /// Set on threads that many pipelines share, where waiting would stall them all.
   bool must_not_block;
+  /// Set on an event loop's thread, where even computing for long is a fault.
+  bool is_loop;
 };
 
 // NOLINTNEXTLINE(bugprone-dynamic-static-initializers): constinit

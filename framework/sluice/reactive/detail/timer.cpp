@@ -1,5 +1,6 @@
 #include <sluice/reactive/detail/timer.hpp>
 
+#include <sluice/reactive/detail/dispatch.hpp>
 #include <sluice/reactive/detail/worker.hpp>
 
 namespace sluice::detail {
@@ -8,7 +9,7 @@ namespace {
 void call_under(Context& saved, Callback callback) noexcept {
   // Moved out, because the callback may schedule itself again and so overwrite `saved`.
   const Context context = std::move(saved);
-  const ContextScope scope(context);
+  const Dispatch dispatch(context);
   callback();
 }
 

@@ -1,5 +1,6 @@
 #include <sluice/reactive/detail/worker.hpp>
 
+#include <sluice/reactive/detail/dispatch.hpp>
 #include <sluice/reactive/detail/mailbox.hpp>
 #include <sluice/reactive/error.hpp>
 
@@ -83,7 +84,7 @@ void Worker::free_retired() noexcept {
 
 void Worker::read_mail() noexcept {
   for (const Mailbox::Letter& letter : mailbox_->take_all()) {
-    const ContextScope scope(letter.context);
+    const Dispatch dispatch(letter.context);
     call_or_drop_error(letter.task);
   }
 }

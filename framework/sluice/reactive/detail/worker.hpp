@@ -36,7 +36,7 @@ class Worker {
   class Scope {
    public:
     explicit Scope(Worker& worker) noexcept : outer_(this_thread) {
-      this_thread = {&worker, nullptr, turn_budget, outer_.must_not_block};
+      this_thread = {&worker, nullptr, turn_budget, outer_.must_not_block, outer_.is_loop};
     }
     Scope(const Scope&) = delete;
     Scope& operator=(const Scope&) = delete;

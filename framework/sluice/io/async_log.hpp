@@ -1,0 +1,21 @@
+#pragma once
+
+#include <sluice/reactive/logging.hpp>
+
+namespace sluice::io {
+
+/// While one exists, log lines get a time stamp and reach standard error through a thread of their own,
+/// so a slow reader never stalls a loop. If it falls 4,096 lines behind, the oldest are dropped.
+class AsyncLog {
+ public:
+  AsyncLog();
+  AsyncLog(const AsyncLog&) = delete;
+  AsyncLog& operator=(const AsyncLog&) = delete;
+  /// Puts the earlier sink back, and writes what is left.
+  ~AsyncLog();
+
+ private:
+  logging::Sink earlier_;
+};
+
+}  // namespace sluice::io
