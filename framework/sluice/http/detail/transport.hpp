@@ -1,0 +1,58 @@
+#pragma once
+
+#include <sluice/io/socket.hpp>
+#include <sluice/json/byte_buffer.hpp>
+
+#include <memory>
+#include <string_view>
+
+namespace sluice::http {
+
+/// A socket with the bytes that wait on each side of it. It holds no memory while nothing waits.
+class Transport {
+ public:
+  /// Unsent bytes past which producers pause: enough to make a write's fixed cost small.
+  static constexpr std::size_t output_mark = std::size_t{64} * 1024;
+  /// Unconsumed input past which reading pauses.
+  static constexpr std::size_t input_mark = std::size_t{64} * 1024;
+
+  Transport(io::Descriptor connected, io::Socket::Events& events) : socket_(std::move(connected), events) {}
+
+  io::Socket& socket() noexcept { return socket_; }
+
+  /// Where to append. Nothing leaves before `flush`.
+  ByteBuffer& output() noexcept { return output_; }
+  std::size_t unsent() const noexcept { return output_.size() + (blocked_ ? blocked_->size() : 0); }
+  bool has_room() const noexcept { return unsent() < output_mark; }
+  /// Whether the kernel has refused some of the output, and `on_written` is to come.
+  bool is_blocked() const noexcept { return blocked_ != nullptr; }
+  /// Writes what it can, and returns whether there was anything to write.
+  bool flush() noexcept;
+  /// To be called from `on_written`.
+  void unblock() noexcept { blocked_.reset(); }
+  void release_output() noexcept;
+
+  /// Input that arrived before it could be used.
+  std::string_view held_input() const noexcept {
+    return input_ ? input_->bytes.view().substr(input_->used) : std::string_view();
+  }
+  /// Whether reading has paused. It resumes once all the held input is consumed.
+  bool is_input_full() const noexcept { return input_ && input_->bytes.size() >= input_mark; }
+  void hold_input(std::string_view bytes);
+  void consume_input(std::size_t size) noexcept;
+  void drop_input() noexcept { consume_input(held_input().size()); }
+
+ private:
+  struct HeldInput {
+    ByteBuffer bytes;
+    std::size_t used = 0;
+  };
+
+  ByteBuffer output_;
+  std::unique_ptr<ByteBuffer> blocked_;
+  std::unique_ptr<HeldInput> input_;
+  /// Last, so that it closes before the bytes that it is writing are freed.
+  io::Socket socket_;
+};
+
+}  // namespace sluice::http

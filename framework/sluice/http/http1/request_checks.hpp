@@ -1,0 +1,29 @@
+#pragma once
+
+#include <sluice/http/limits.hpp>
+#include <sluice/http/message.hpp>
+
+#include <optional>
+
+namespace sluice::http {
+
+/// Why a request is not served. Nothing more can be read from its connection.
+struct Refusal {
+  int status;
+  const char* reason;
+};
+
+inline constexpr Refusal target_too_long{414, "the request target is too long"};
+
+/// What a request's head asks of its connection.
+struct ConnectionTerms {
+  bool is_http10 = false;
+  bool keep_alive = true;
+  bool expects_continue = false;
+};
+
+/// Finds the parts of `head.bytes`, a whole head that llhttp has accepted, and applies the rules of RFC 9112
+/// that some or all versions of llhttp leave to the server.
+std::optional<Refusal> inspect_head(RequestHead& head, ConnectionTerms& terms, const Limits& limits) noexcept;
+
+}  // namespace sluice::http

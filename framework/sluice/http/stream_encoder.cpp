@@ -1,0 +1,80 @@
+#include <sluice/http/stream_encoder.hpp>
+
+#include <sluice/http/media.hpp>
+#include <sluice/http/text.hpp>
+#include <sluice/reactive/error.hpp>
+
+#include <bit>
+
+namespace sluice::http {
+namespace {
+
+constexpr std::size_t largest_element = std::size_t{1} << 31;
+
+/// How many bytes at the end of `text` begin a character and do not finish it.
+std::size_t unfinished_tail(std::string_view text) {
+  for (std::size_t back = 1; back <= std::min<std::size_t>(3, text.size()); ++back) {
+    const auto needed = static_cast<std::size_t>(std::countl_one(static_cast<unsigned char>(text[text.size() - back])));
+    if (needed != 1) return needed > back && needed <= 4 ? back : 0;
+  }
+  return 0;
+}
+
+}  // namespace
+
+StreamFormat stream_format(std::string_view content_type, const ElementCodec& codec) {
+  if (media::is(content_type, media::event_stream)) return StreamFormat::event_stream;
+  if (codec.kind == ElementCodec::Kind::event) {
+    throw IllegalStateError("a Flux of ServerSentEvent cannot be sent as " + in_quotes(content_type) +
+                            "; leave its type unset");
+  }
+  if (media::is_ndjson(content_type)) return StreamFormat::ndjson;
+  if (media::is_json(content_type)) return StreamFormat::json_array;
+  if (codec.kind == ElementCodec::Kind::text) return StreamFormat::raw;
+  throw IllegalStateError("only a Flux of std::string can be sent as " + in_quotes(content_type) +
+                          "; map its elements to text");
+}
+
+void StreamEncoder::write(detail::Item element, ByteBuffer& out) {
+  if (std::string* text = codec_.text != nullptr && format_ != StreamFormat::raw ? codec_.text(element) : nullptr) {
+    rejoin_characters(*text);
+    if (text->empty() && held_size_ > 0 && codec_.kind == ElementCodec::Kind::text) return;
+  }
+  const std::size_t start = out.size();
+  try {
+    write_whole(codec_, element, out);
+    if (out.size() - start > largest_element) throw OverflowError("one element of a streamed body is over 2 GiB");
+  } catch (...) {
+    out.truncate(start);
+    throw;
+  }
+}
+
+void StreamEncoder::finish(ByteBuffer& out) {
+  if (held_size_ > 0) {
+    std::string never_finished(held_.data(), held_size_);
+    write_whole(element_codec<std::string>, detail::Item::of(never_finished), out);
+  }
+  if (format_ == StreamFormat::json_array) out.append(started_ ? "]" : "[]");
+}
+
+void StreamEncoder::write_whole(const ElementCodec& codec, detail::Item element, ByteBuffer& out) {
+  switch (format_) {
+    case StreamFormat::event_stream: return codec.write_event(element, out);
+    case StreamFormat::raw: return out.append(*codec.text(element));
+    case StreamFormat::ndjson: codec.write_json(element, out); return out.append('\n');
+    case StreamFormat::json_array:
+      out.append(started_ ? ',' : '[');
+      codec.write_json(element, out);
+      started_ = true;
+  }
+}
+
+void StreamEncoder::rejoin_characters(std::string& text) {
+  if (held_size_ > 0) text.insert(0, held_.data(), held_size_);
+  held_size_ = static_cast<std::uint8_t>(unfinished_tail(text));
+  text.copy(held_.data(), held_size_, text.size() - held_size_);
+  text.resize(text.size() - held_size_);
+}
+
+}  // namespace sluice::http

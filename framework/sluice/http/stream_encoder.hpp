@@ -1,0 +1,73 @@
+#pragma once
+
+#include <sluice/http/event_stream.hpp>
+#include <sluice/reactive/detail/item.hpp>
+#include <sluice/reactive/detail/traits.hpp>
+
+#include <array>
+#include <cstdint>
+#include <string>
+
+namespace sluice::http {
+
+/// All that depends on the element type of a streamed body.
+struct ElementCodec {
+  enum class Kind : std::uint8_t { value, text, event };
+
+  Kind kind;
+  void (*write_event)(detail::Item, ByteBuffer&);
+  /// Null for a ServerSentEvent.
+  void (*write_json)(detail::Item, ByteBuffer&);
+  /// The text that the element carries. Null, or gives null, if it carries none.
+  std::string* (*text)(detail::Item);
+};
+
+template <class T>
+consteval ElementCodec make_element_codec() {
+  using detail::Item;
+  ElementCodec codec{.write_event = [](Item item, ByteBuffer& out) { event_stream::write(item.as<T>(), out); }};
+  if constexpr (detail::is_instance_of<T, ServerSentEvent>) {
+    codec.kind = ElementCodec::Kind::event;
+  } else {
+    codec.write_json = [](Item item, ByteBuffer& out) { json::write(item.as<T>(), out); };
+  }
+  if constexpr (std::is_same_v<T, std::string>) {
+    codec.kind = ElementCodec::Kind::text;
+    codec.text = [](Item item) { return &item.as<T>(); };
+  } else if constexpr (std::is_same_v<T, ServerSentEvent<std::string>>) {
+    codec.text = [](Item item) { return item.as<T>().data ? &*item.as<T>().data : nullptr; };
+  }
+  return codec;
+}
+
+template <class T>
+inline constexpr ElementCodec element_codec = make_element_codec<T>();
+
+enum class StreamFormat : std::uint8_t { json_array, ndjson, event_stream, raw };
+
+/// The format that a content type calls for. Throws IllegalStateError if these elements cannot be sent as that.
+StreamFormat stream_format(std::string_view content_type, const ElementCodec& codec);
+
+/// Turns one stream's elements into bytes. A UTF-8 character that is split between two texts goes out with the second.
+class StreamEncoder {
+ public:
+  StreamEncoder(StreamFormat format, const ElementCodec& codec) noexcept : codec_(codec), format_(format) {}
+
+  StreamFormat format() const noexcept { return format_; }
+
+  /// If it throws, `out` is as it was.
+  void write(detail::Item element, ByteBuffer& out);
+  void finish(ByteBuffer& out);
+
+ private:
+  void write_whole(const ElementCodec& codec, detail::Item element, ByteBuffer& out);
+  void rejoin_characters(std::string& text);
+
+  const ElementCodec& codec_;
+  const StreamFormat format_;
+  bool started_ = false;
+  std::uint8_t held_size_ = 0;
+  std::array<char, 3> held_{};
+};
+
+}  // namespace sluice::http

@@ -1,0 +1,63 @@
+#include <sluice/http/url.hpp>
+
+#include <sluice/http/text.hpp>
+
+#include <charconv>
+
+namespace sluice::http {
+namespace {
+
+/// The byte that the `%` at `at` stands for.
+std::optional<char> escaped_byte(std::string_view text, std::size_t at) {
+  if (text.size() - at < 3) return std::nullopt;
+  unsigned char byte = 0;
+  const char* digits = text.data() + at + 1;
+  if (std::from_chars(digits, digits + 2, byte, 16).ptr != digits + 2) return std::nullopt;
+  return static_cast<char>(byte);
+}
+
+std::string decode_escapes(std::string_view text, char plus_means) {
+  std::string decoded(text);
+  std::size_t size = 0;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const std::optional<char> escaped = text[at] == '%' ? escaped_byte(text, at) : std::nullopt;
+    decoded[size++] = escaped.value_or(text[at] == '+' ? plus_means : text[at]);
+    if (escaped) at += 2;
+  }
+  decoded.resize(size);
+  return decoded;
+}
+
+}  // namespace
+
+bool has_valid_escapes(std::string_view text) noexcept {
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    if (text[at] == '%' && !escaped_byte(text, at)) return false;
+  }
+  return true;
+}
+
+std::string decode_path_segment(std::string_view text) { return decode_escapes(text, '+'); }
+
+std::string decode_query_text(std::string_view text) { return decode_escapes(text, ' '); }
+
+std::vector<std::pair<std::string, std::string>> parse_query(std::string_view query) {
+  std::vector<std::pair<std::string, std::string>> pairs;
+  while (!query.empty()) {
+    std::string_view pair = take_until(query, '&');
+    if (pair.empty()) continue;
+    std::string name = decode_query_text(take_until(pair, '='));
+    pairs.emplace_back(std::move(name), decode_query_text(pair));
+  }
+  return pairs;
+}
+
+std::optional<std::string> take_query_value(std::string_view& query, std::string_view name) {
+  while (!query.empty()) {
+    std::string_view pair = take_until(query, '&');
+    if (!pair.empty() && decode_query_text(take_until(pair, '=')) == name) return decode_query_text(pair);
+  }
+  return std::nullopt;
+}
+
+}  // namespace sluice::http

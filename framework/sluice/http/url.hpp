@@ -1,0 +1,36 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+namespace sluice::http {
+
+/// Whether every `%` is followed by two hexadecimal digits.
+bool has_valid_escapes(std::string_view text) noexcept;
+
+/// Decodes once. A `%` that starts no escape stays as it is.
+std::string decode_path_segment(std::string_view text);
+/// The same, with `+` as a space.
+std::string decode_query_text(std::string_view text);
+
+/// Removes and returns the next segment, still encoded. Empty segments do not count, so an empty result is the end.
+inline std::string_view take_segment(std::string_view& path) noexcept {
+  std::size_t start = 0;
+  while (start < path.size() && path[start] == '/') ++start;
+  std::size_t end = start;
+  while (end < path.size() && path[end] != '/') ++end;
+  const std::string_view segment(path.data() + start, end - start);
+  path.remove_prefix(end);
+  return segment;
+}
+
+/// The decoded names and values of a query or a URL-encoded form, in order.
+std::vector<std::pair<std::string, std::string>> parse_query(std::string_view query);
+
+/// Removes pairs from `query` up to the next one called `name`, and returns its decoded value.
+std::optional<std::string> take_query_value(std::string_view& query, std::string_view name);
+
+}  // namespace sluice::http
