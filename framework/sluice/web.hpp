@@ -1,0 +1,10 @@
+#pragma once
+
+// Everything that a service needs: routes, requests, responses and the server, with Mono, Flux and JSON.
+#include <sluice/http.hpp>
+#include <sluice/json.hpp>
+#include <sluice/reactive.hpp>
+#include <sluice/web/error_response.hpp>
+#include <sluice/web/router.hpp>
+#include <sluice/web/serve.hpp>
+#include <sluice/web/server.hpp>

@@ -1,0 +1,40 @@
+#include <sluice/web/detail/dispatcher.hpp>
+
+#include <sluice/reactive/detail/dispatch.hpp>
+#include <sluice/web/detail/open_stream.hpp>
+#include <sluice/web/detail/pending_response.hpp>
+#include <sluice/web/detail/send_response.hpp>
+#include <sluice/web/error_response.hpp>
+
+#include <unistd.h>
+
+#include <system_error>
+
+namespace sluice::detail {
+namespace {
+
+/// Ids count up from a random place, so that loops, replicas and restarts do not repeat one another.
+std::uint64_t first_request_id() {
+  std::uint64_t id = 0;
+  if (getentropy(&id, sizeof id) != 0) throw std::system_error(errno, std::generic_category(), "getentropy");
+  return id;
+}
+
+}  // namespace
+
+Dispatcher::Dispatcher(const RouterFunction& router, std::shared_ptr<Environment> environment)
+    : routes_(router, std::move(environment)), last_id_(first_request_id()) {}
+
+void Dispatcher::serve(http::Exchange& exchange, http::RequestHead&& head) noexcept {
+  const ServerRequest request(make_ref<RequestState>(std::move(head), exchange, ++last_id_));
+  const HandlerFunction& handler = routes_.match(*request.state());
+  const Dispatch dispatch(request.state()->route->context);
+  Mono<ServerResponse> result = handler(request);
+  if (const ServerResponse* ready = result.state().ready_value(); ready != nullptr && !is_streamed(*ready)) {
+    return send_response(request, *ready);
+  }
+  if (const Error* error = result.state().ready_error()) return send_response(request, error_response(*error, request));
+  respond_when_ready(request, std::move(result).source());
+}
+
+}  // namespace sluice::detail

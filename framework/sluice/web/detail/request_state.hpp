@@ -1,0 +1,62 @@
+#pragma once
+
+#include <sluice/http/exchange.hpp>
+#include <sluice/http/limits.hpp>
+#include <sluice/reactive/context.hpp>
+#include <sluice/web/detail/path_pattern.hpp>
+
+#include <atomic>
+#include <cstdint>
+#include <memory>
+
+namespace sluice::detail {
+
+class ResponseStream;
+
+/// What the requests on one loop share. It lasts as long as any of them.
+struct Environment {
+  std::shared_ptr<Mailbox> home;
+  Limits limits;
+  /// The bytes of bodies being collected, on all the server's loops.
+  std::shared_ptr<std::atomic<std::size_t>> collected = std::make_shared<std::atomic<std::size_t>>(0);
+
+  // Touched only on the loop.
+
+  /// Handlers that have not answered, whether or not their client is still there.
+  std::size_t running_handlers = 0;
+  Function<void()> on_handlers_finished;
+};
+
+/// What a request knows of the route that took it. Each loop has its own copy, so that no count is contended.
+struct MatchedRoute final : Counted {
+  PathPattern pattern;
+  /// The Context that its handler runs under, which names it in the log.
+  Context context;
+  std::shared_ptr<Environment> environment;
+};
+
+struct RequestState final : Counted {
+  RequestState(http::RequestHead&& request_head, http::Exchange& carrier, std::uint64_t number) noexcept
+      : head(std::move(request_head)), id(number), exchange(&carrier) {}
+
+  Environment& environment() const noexcept { return *route->environment; }
+
+  const http::RequestHead head;
+  const std::uint64_t id;
+  Ref<const MatchedRoute> route;
+  /// For a request that no route takes: a bit for each HttpMethod that its path does have.
+  unsigned allowed_methods = 0;
+
+  // Touched only on the loop.
+
+  /// Null once the response has been handed over or the connection is gone.
+  http::Exchange* exchange;
+  /// A streamed body that has been subscribed, while its response is still on its way out through the filters.
+  ResponseStream* opened_stream = nullptr;
+  bool body_taken = false;
+};
+
+/// A request's id as it appears in logs and responses.
+std::string format_request_id(std::uint64_t id);
+
+}  // namespace sluice::detail

@@ -1,0 +1,157 @@
+#include <sluice/web/detail/response_stream.hpp>
+
+#include <sluice/web/error_response.hpp>
+
+namespace sluice::detail {
+
+struct ResponseStream::Prelude final : Pooled {
+  explicit Prelude(ResponseStream& stream) : end_of_turn(callback<&ResponseStream::announce_ready>(&stream)) {}
+  ~Prelude() override { request->opened_stream = nullptr; }
+
+  Ref<RequestState> request;
+  Ref<const ResponseBody> body;
+  Opener* opener = nullptr;
+  Job end_of_turn;
+  ByteBuffer first_element;
+  std::optional<Error> error;
+  bool completed = false;
+};
+
+ResponseStream::ResponseStream(const RequestState& request, const StreamBody& body, http::StreamFormat format) noexcept
+    : encoder_(format, body.codec), request_id_(request.id), heartbeat_(request.environment().limits.heartbeat) {}
+
+ResponseStream::~ResponseStream() = default;
+
+void ResponseStream::open(Ref<RequestState> request, const StreamBody& body, http::StreamFormat format,
+                          Opener& opener) {
+  if (request->opened_stream != nullptr) request->opened_stream->stop();
+  auto* stream = new ResponseStream(*request, body, format);
+  request->opened_stream = stream;
+  stream->prelude_ = std::make_unique<Prelude>(*stream);
+  Prelude& prelude = *stream->prelude_;
+  prelude.request = std::move(request);
+  prelude.body = Ref<const ResponseBody>::share(&body);
+  prelude.opener = &opener;
+  if (stream->is_event_stream()) prelude.end_of_turn.schedule_at_end_of_turn();
+  stream->upstream_.subscribe(body.source, *stream);
+}
+
+bool ResponseStream::serves(const ResponseBody* body) const noexcept { return prelude_->body.get() == body; }
+
+void ResponseStream::attach(http::Exchange& exchange, const ResponseParts& response) noexcept {
+  const ContextScope scope(context_);
+  std::unique_ptr<Prelude> prelude = std::move(prelude_);
+  exchange_ = &exchange;
+  end_mark_ = is_event_stream() && response.end_mark && prelude->request->head.method == HttpMethod::GET;
+  finish_on_shutdown_ = !is_event_stream() || response.finish_on_shutdown;
+  exchange.set_responder(*this);
+  exchange.begin_stream(response.head);
+  exchange.stream_buffer().append(prelude->first_element.view());
+  if (prelude->error) return on_error(*prelude->error);
+  if (prelude->completed) return on_complete();
+  prelude.reset();
+  if (exchange.is_shutting_down() && !finish_on_shutdown_) return stop();
+  if (is_event_stream()) heartbeat_timer_.start(heartbeat_);
+  request_next();
+}
+
+void ResponseStream::stop() noexcept {
+  Opener* opener = prelude_ ? prelude_->opener : nullptr;
+  if (prelude_ && prelude_->error) drop_error(*prelude_->error);
+  prelude_.reset();
+  heartbeat_timer_.stop();
+  resume_.stop();
+  if (exchange_ != nullptr) std::exchange(exchange_, nullptr)->abort();
+  retire();
+  {
+    const ContextScope scope(context_);
+    upstream_.cancel();
+  }
+  if (opener != nullptr) opener->on_failed(IllegalStateError("this streamed body was given up before it began"));
+}
+
+void ResponseStream::on_subscribe(StagePtr upstream) noexcept {
+  upstream_.adopt(std::move(upstream));
+  if (!prelude_) return upstream_.cancel();
+  awaiting_element_ = true;
+  upstream_.request(1);
+}
+
+void ResponseStream::on_next(Item item) noexcept {
+  awaiting_element_ = false;
+  try {
+    encoder_.write(item, exchange_ != nullptr ? exchange_->stream_buffer() : prelude_->first_element);
+  } catch (...) {
+    upstream_.cancel();
+    return on_error(Error::current());
+  }
+  if (exchange_ == nullptr) return announce_ready();
+  request_next();
+}
+
+void ResponseStream::on_error(Error error) noexcept {
+  if (prelude_) {
+    Opener* opener = std::exchange(prelude_->opener, nullptr);
+    if (opener == nullptr) {
+      prelude_->error = std::move(error);
+      return;
+    }
+    stop();
+    return opener->on_failed(std::move(error));
+  }
+  if (exchange_ == nullptr) return drop_error(error);
+  const Problem problem(error, request_id_, {});
+  if (is_event_stream()) {
+    http::event_stream::write(ServerSentEvent<std::string>{.data = problem.document, .event = "failure"},
+                              exchange_->stream_buffer());
+  } else if (error.is<ResponseStatusException>() && problem.status != 500) {
+    // The client cannot be told, so the log is.
+    drop_error(error);
+  }
+  stop();
+}
+
+void ResponseStream::on_complete() noexcept {
+  if (prelude_) {
+    prelude_->completed = true;
+    return announce_ready();
+  }
+  encoder_.finish(exchange_->stream_buffer());
+  if (end_mark_) http::event_stream::write_end_mark(exchange_->stream_buffer());
+  std::exchange(exchange_, nullptr)->end_stream();
+  stop();
+}
+
+// Resuming in the next turn, under the shared budget, keeps a fast reader from holding the loop.
+void ResponseStream::on_room() noexcept {
+  const ContextScope scope(context_);
+  resume_.schedule();
+}
+
+void ResponseStream::on_shutdown() noexcept {
+  if (!finish_on_shutdown_) stop();
+}
+
+void ResponseStream::on_lost() noexcept {
+  exchange_ = nullptr;
+  stop();
+}
+
+void ResponseStream::announce_ready() noexcept {
+  if (Opener* opener = std::exchange(prelude_->opener, nullptr)) opener->on_ready();
+}
+
+void ResponseStream::request_next() noexcept {
+  if (awaiting_element_ || !exchange_->has_room()) return;
+  awaiting_element_ = true;
+  upstream_.request(1);
+}
+
+void ResponseStream::keep_alive() noexcept {
+  const Instant due = after(exchange_->last_sent(), heartbeat_);
+  if (due > now()) return heartbeat_timer_.start_at(due);
+  if (exchange_->has_room()) exchange_->stream_buffer().append(": keep-alive\n\n");
+  heartbeat_timer_.start(heartbeat_);
+}
+
+}  // namespace sluice::detail

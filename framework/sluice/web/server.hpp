@@ -1,0 +1,40 @@
+#pragma once
+
+#include <sluice/web/router.hpp>
+#include <sluice/web/settings.hpp>
+
+#include <memory>
+#include <string>
+
+namespace sluice {
+
+/// A running HTTP server, for embedding in a larger program or a test. It leaves the program's signal handlers,
+/// limits and log alone; `serve()` is the one that owns the process.
+class Server {
+ public:
+  /// Returns once it is listening. Throws for a bad route, or an address that cannot be used.
+  [[nodiscard]] static Server start(const RouterFunction& routes, const ServerSettings& settings = {});
+
+  Server(Server&&) noexcept;
+  Server& operator=(Server other) noexcept;
+  /// Stops, and waits for its threads.
+  ~Server();
+
+  std::uint16_t port() const noexcept;
+  /// As in `http://127.0.0.1:8080`.
+  std::string url() const;
+
+  /// Stops accepting, aborts event streams, and gives other requests `shutdown_timeout` to finish.
+  /// From any thread. It returns when all that is over, except in a handler or a pipeline, which must not wait for
+  /// itself.
+  void stop() const;
+
+ private:
+  class Running;
+
+  explicit Server(std::unique_ptr<Running> running) noexcept;
+
+  std::unique_ptr<Running> running_;
+};
+
+}  // namespace sluice

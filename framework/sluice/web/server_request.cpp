@@ -1,0 +1,35 @@
+#include <sluice/web/server_request.hpp>
+
+#include <sluice/http/url.hpp>
+
+namespace sluice {
+
+std::string detail::format_request_id(std::uint64_t id) {
+  std::string text(16, '0');
+  for (auto digit = text.rbegin(); id != 0; id /= 16) *digit++ = "0123456789abcdef"[id % 16];
+  return text;
+}
+
+std::vector<std::string> ServerRequest::query_params(std::string_view name) const {
+  std::vector<std::string> values;
+  std::string_view rest = query();
+  while (auto value = http::take_query_value(rest, name)) values.push_back(std::move(*value));
+  return values;
+}
+
+std::string ServerRequest::path_text(std::string_view name) const {
+  std::optional<std::string> text = state_->route->pattern.variable(name, path());
+  if (!text) throw IllegalStateError("the route " + route_pattern() + " has no {" + std::string(name) + "}");
+  return std::move(*text);
+}
+
+std::optional<std::string> ServerRequest::query_text(std::string_view name) const {
+  std::string_view rest = query();
+  return http::take_query_value(rest, name);
+}
+
+void ServerRequest::throw_bad_value(std::string_view name, std::string expectation) {
+  throw ResponseStatusException({FieldError{std::string(name), std::move(expectation)}});
+}
+
+}  // namespace sluice

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <sluice/http/limits.hpp>
+
+#include <cstdint>
+#include <string>
+
+namespace sluice {
+
+struct ServerSettings {
+  /// An address or a name. `0.0.0.0` is every IPv4 interface, and `::` every interface.
+  std::string host = "127.0.0.1";
+  /// Zero picks a free port.
+  std::uint16_t port = 8080;
+  /// Event loops. Zero means one per usable core.
+  unsigned threads = 0;
+  Limits limits;
+};
+
+}  // namespace sluice

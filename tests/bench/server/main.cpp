@@ -1,0 +1,39 @@
+#include <sluice/web.hpp>
+
+using namespace sluice;
+using namespace std::chrono_literals;
+
+namespace {
+
+struct Student {
+  int id;
+  std::string name;
+  std::string city;
+};
+
+Student student(int i) { return {i, "name" + std::to_string(i), "city" + std::to_string(i)}; }
+
+Mono<ServerResponse> events(Flux<Student> students) {
+  return ServerResponse::ok().content_type(media::event_stream).body(std::move(students));
+}
+
+}  // namespace
+
+int main(int argc, char** argv) {
+  return serve(
+      argc, argv,
+      route()
+          .GET("/plaintext", [] { return "Hello, World!"; })
+          .POST("/echo", [](ServerRequest request) { return request.body_to_mono<std::string>(); })
+          .GET("/students/{id}", [](ServerRequest request) { return student(request.path_variable<int>("id")); })
+          .POST("/students", [](ServerRequest request) { return request.body_to_mono<std::vector<Student>>(); })
+          .GET("/stream",
+               [](ServerRequest request) {
+                 const int count = request.query_param<int>("n").value_or(30);
+                 return events(flux::range(1, std::max(count, 0)).map([](int i) { return student(i); }));
+               })
+          .GET("/ticks", [] {
+            return events(
+                flux::interval(1s).map([](std::int64_t tick) { return student(static_cast<int>(tick) + 1); }));
+          }));
+}
