@@ -19,15 +19,14 @@ consteval bool supports();
 template <Direction D, class T, std::size_t I, class M, class... Open>
 consteval bool supports_field() {
   constexpr Field field = fields<T>[I];
-  if constexpr (D == Direction::read && !std::is_default_constructible_v<T> &&
-                (field.ignored || (field.may_be_missing && !is_optional<M>))) {
-    return false;  // there is no default object to take the member's value from
-  } else if constexpr (field.ignored) {
-    return true;
-  } else if constexpr (D == Direction::read && std::is_const_v<M>) {
-    return false;
+  // A member that the document does not supply is taken from a default object.
+  constexpr bool needs_default = field.ignored || (field.may_be_missing && !is_optional<M>);
+  constexpr bool usable = D == Direction::write || !needs_default || std::is_default_constructible_v<T>;
+  if constexpr (field.ignored) {
+    return usable;
   } else {
-    return supports<D, std::remove_const_t<M>, T, Open...>();
+    return usable && (D == Direction::write || !std::is_const_v<M>) &&
+           supports<D, std::remove_const_t<M>, T, Open...>();
   }
 }
 

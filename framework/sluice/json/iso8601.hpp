@@ -32,7 +32,7 @@ inline constexpr bool is_time_point = false;
 template <class Rep, class Period>
 inline constexpr bool is_time_point<std::chrono::sys_time<std::chrono::duration<Rep, Period>>> =
     std::is_integral_v<Rep> && std::is_signed_v<Rep> &&
-    (Period::den == 1 || (Period::num == 1 && std::nano::den % Period::den == 0));
+    (Period::den == 1 || (Period::num == 1 && 1'000'000'000 % Period::den == 0));
 
 template <class T>
 inline constexpr TimeForm time_form = T::period::num % 86400 == 0 ? TimeForm::date : TimeForm::date_and_time;

@@ -47,7 +47,7 @@ consteval std::array<std::string_view, sizeof...(I)> spell_members(std::index_se
 
 template <class T, std::size_t... I>
 consteval std::size_t find_member(const void* address, std::index_sequence<I...> /*members*/) {
-  return ((address == item_at<I>(member_addresses<T>).pointer ? I : 0) + ...);
+  return ((address == static_cast<const void*>(item_at<I>(member_addresses<T>).pointer) ? I : 0) + ...);
 }
 
 }  // namespace detail
@@ -58,8 +58,8 @@ inline constexpr auto member_names = detail::spell_members<T>(std::make_index_se
 /// The place of a member in `member_names<T>`.
 template <PlainStruct T, class M>
 consteval std::size_t member_index(M T::* member) {
-  return detail::find_member<T>(__builtin_addressof(detail::unconstructed<T>.object.*member),
-                                std::make_index_sequence<member_count<T>>{});
+  const M* address = __builtin_addressof(detail::unconstructed<T>.object.*member);
+  return detail::find_member<T>(static_cast<const void*>(address), std::make_index_sequence<member_count<T>>{});
 }
 
 namespace detail {
