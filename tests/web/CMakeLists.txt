@@ -1,0 +1,1 @@
+sluice_add_tests(web THREADED SOURCES *.cpp LIBRARIES sluice::web sluice::test)
