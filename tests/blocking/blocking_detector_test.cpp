@@ -13,7 +13,7 @@ namespace {
 
 using namespace sluice;
 using namespace std::chrono_literals;
-using test::BlockingCallError;
+using test::AssertionError;
 using test::BlockingDetector;
 
 bool run_on(const Scheduler& scheduler, const detail::Function<bool()>& work) {
@@ -31,7 +31,7 @@ TEST_CASE("each kind of blocking call is reported by its name and thread, and st
       Fixture fixture;
       BlockingDetector detector;
       CHECK(run_on(shared, [&] { return call.make(fixture); }));
-      CHECK_THROWS_WITH_AS(detector.verify(), doctest::Contains(expected.c_str()), BlockingCallError);
+      CHECK_THROWS_WITH_AS(detector.verify(), doctest::Contains(expected.c_str()), AssertionError);
     }
   }
 }
@@ -43,7 +43,7 @@ TEST_CASE("only threads that other work shares are watched") {
   CHECK_NOTHROW(detector.verify());
   for (const Scheduler& scheduler : {single(), parallel()}) {
     CHECK(run_on(scheduler, nap));
-    CHECK_THROWS_AS(detector.verify(), BlockingCallError);
+    CHECK_THROWS_AS(detector.verify(), AssertionError);
   }
 }
 
@@ -121,7 +121,7 @@ TEST_CASE("a detector overlooks the calls that it was told to, and another detec
   BlockingDetector strict;
   CHECK(run_on(single(), nap));
   CHECK_NOTHROW(lenient.verify());
-  CHECK_THROWS_AS(strict.verify(), BlockingCallError);
+  CHECK_THROWS_AS(strict.verify(), AssertionError);
 }
 
 TEST_CASE("a detector that is never asked fails the test as it ends, unless the test is failing already") {
@@ -130,7 +130,7 @@ TEST_CASE("a detector that is never asked fails the test as it ends, unless the 
     run_on(single(), nap);
     if (fails) throw TimeoutError("the first failure");
   };
-  CHECK_THROWS_WITH_AS(test_body(false), doctest::Contains("usleep"), BlockingCallError);
+  CHECK_THROWS_WITH_AS(test_body(false), doctest::Contains("usleep"), AssertionError);
   CHECK_THROWS_AS(test_body(true), TimeoutError);
 }
 

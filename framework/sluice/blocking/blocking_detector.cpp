@@ -39,17 +39,17 @@ void note_blocking_call(const char* call) {
   }
 }
 
-void throw_if_any(const std::vector<std::string>& calls) {
+void throw_if_any(const std::vector<std::string>& calls, std::source_location where) {
   if (calls.empty()) return;
   std::string list;
   for (const std::string& call : calls) list.append(list.empty() ? "" : ", ").append(call);
-  throw BlockingCallError("blocking call on a thread that other work shares: " + list +
-                          "; move it with subscribe_on(bounded_elastic()), or mark it with AllowBlocking");
+  throw AssertionError(where, "blocking call on a thread that other work shares: " + list +
+                                  "; move it with subscribe_on(bounded_elastic()), or mark it with AllowBlocking");
 }
 
 }  // namespace
 
-BlockingDetector::BlockingDetector(std::vector<std::string> allowed) {
+BlockingDetector::BlockingDetector(std::vector<std::string> allowed, std::source_location where) : made_at_(where) {
   const std::lock_guard lock(detectors().mutex);
   detectors().findings[this].allowed = std::move(allowed);
   detail::observe_blocking_calls(note_blocking_call);
@@ -59,12 +59,12 @@ BlockingDetector::~BlockingDetector() noexcept(false) {
   const std::lock_guard lock(detectors().mutex);
   const auto own = detectors().findings.extract(this);
   if (detectors().findings.empty()) detail::observe_blocking_calls(nullptr);
-  if (std::uncaught_exceptions() == exceptions_at_start_) throw_if_any(own.mapped().calls);
+  if (std::uncaught_exceptions() == exceptions_at_start_) throw_if_any(own.mapped().calls, made_at_);
 }
 
-void BlockingDetector::verify() {
+void BlockingDetector::verify(std::source_location where) {
   const std::lock_guard lock(detectors().mutex);
-  throw_if_any(std::exchange(detectors().findings[this].calls, {}));
+  throw_if_any(std::exchange(detectors().findings[this].calls, {}), where);
 }
 
 }  // namespace sluice::test

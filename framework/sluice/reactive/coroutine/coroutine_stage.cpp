@@ -15,6 +15,7 @@ CoroutineRecipe::~CoroutineRecipe() {
 }
 
 void CoroutineRecipe::subscribe(Receiver& down) const noexcept {
+  // NOLINTNEXTLINE(bugprone-unhandled-exception-at-new): running out of memory inside a signal ends the process
   if (Frame* frame = take_frame()) return (new CoroutineStage(down, *frame))->open();
   subscribe_failed(down,
                    IllegalStateError(describe(site()) + " runs once per call, so it can be subscribed only once; "
