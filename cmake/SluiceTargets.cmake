@@ -1,7 +1,10 @@
 # How Sluice declares its own targets. Nothing here reaches a project that uses Sluice.
 
 function(sluice_set_warnings target)
+  # At -O3 GCC 12 gives false -Wrestrict warnings for plain string concatenation, and in a unity build
+  # it takes a source file for a header.
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wno-missing-field-initializers
+                         $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict -Wno-subobject-linkage>
                          $<$<BOOL:${SLUICE_WARNINGS_AS_ERRORS}>:-Werror>)
 endfunction()
 

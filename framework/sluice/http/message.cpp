@@ -22,6 +22,11 @@ RequestHead RequestHead::from_parts(HttpMethod method, std::string_view target, 
 }
 
 const char* RequestHead::set_target(std::string_view target) noexcept {
+  static constexpr CharacterSet plain("/-._~!$&'()*+,;=:@");
+  if (target.starts_with('/') && plain.contains_all(target)) {
+    path = part(target);
+    return nullptr;
+  }
   if (target.find('#') != std::string_view::npos) return "the request target has a fragment";
   std::string_view location = take_until(target, '?');
   query = part(target);

@@ -3,6 +3,7 @@
 #include <sluice/http/headers.hpp>
 #include <sluice/http/method.hpp>
 #include <sluice/io/address.hpp>
+#include <sluice/reactive/detail/pool.hpp>
 
 #include <cstdint>
 #include <optional>
@@ -33,7 +34,7 @@ struct RequestHead {
 
   HeaderView headers() const noexcept { return HeaderView((*this)[fields]); }
 
-  std::string bytes;
+  std::basic_string<char, std::char_traits<char>, detail::pool::Allocator<char>> bytes;
   Part method_name;
   /// Both still percent-encoded. The path is empty for an absolute URL that has none.
   Part path;

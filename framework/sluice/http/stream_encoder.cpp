@@ -9,8 +9,6 @@
 namespace sluice::http {
 namespace {
 
-constexpr std::size_t largest_element = std::size_t{1} << 31;
-
 /// How many bytes at the end of `text` begin a character and do not finish it.
 std::size_t unfinished_tail(std::string_view text) {
   for (std::size_t back = 1; back <= std::min<std::size_t>(3, text.size()); ++back) {
@@ -35,21 +33,6 @@ StreamFormat stream_format(std::string_view content_type, const ElementCodec& co
                           "; map its elements to text");
 }
 
-void StreamEncoder::write(detail::Item element, ByteBuffer& out) {
-  if (std::string* text = codec_.text != nullptr && format_ != StreamFormat::raw ? codec_.text(element) : nullptr) {
-    rejoin_characters(*text);
-    if (text->empty() && held_size_ > 0 && codec_.kind == ElementCodec::Kind::text) return;
-  }
-  const std::size_t start = out.size();
-  try {
-    write_whole(codec_, element, out);
-    if (out.size() - start > largest_element) throw OverflowError("one element of a streamed body is over 2 GiB");
-  } catch (...) {
-    out.truncate(start);
-    throw;
-  }
-}
-
 void StreamEncoder::finish(ByteBuffer& out) {
   if (held_size_ > 0) {
     std::string never_finished(held_.data(), held_size_);
@@ -70,11 +53,16 @@ void StreamEncoder::write_whole(const ElementCodec& codec, detail::Item element,
   }
 }
 
-void StreamEncoder::rejoin_characters(std::string& text) {
-  if (held_size_ > 0) text.insert(0, held_.data(), held_size_);
-  held_size_ = static_cast<std::uint8_t>(unfinished_tail(text));
-  text.copy(held_.data(), held_size_, text.size() - held_size_);
-  text.resize(text.size() - held_size_);
+bool StreamEncoder::rejoin_characters(detail::Item element) {
+  std::string* text = format_ != StreamFormat::raw ? codec_.text(element) : nullptr;
+  if (text == nullptr) return true;
+  if (held_size_ > 0) text->insert(0, held_.data(), held_size_);
+  held_size_ = static_cast<std::uint8_t>(unfinished_tail(*text));
+  text->copy(held_.data(), held_size_, text->size() - held_size_);
+  text->resize(text->size() - held_size_);
+  return !text->empty() || held_size_ == 0 || codec_.kind != ElementCodec::Kind::text;
 }
+
+void StreamEncoder::throw_too_large() { throw OverflowError("one element of a streamed body is over 2 GiB"); }
 
 }  // namespace sluice::http

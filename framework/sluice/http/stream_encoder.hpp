@@ -56,12 +56,31 @@ class StreamEncoder {
   StreamFormat format() const noexcept { return format_; }
 
   /// If it throws, `out` is as it was.
-  void write(detail::Item element, ByteBuffer& out);
+  void write(detail::Item element, ByteBuffer& out) {
+    if (codec_.text != nullptr && !rejoin_characters(element)) return;
+    const std::size_t start = out.size();
+    try {
+      if (format_ == StreamFormat::event_stream) {
+        codec_.write_event(element, out);
+      } else {
+        write_whole(codec_, element, out);
+      }
+      if (out.size() - start > largest_element) throw_too_large();
+    } catch (...) {
+      out.truncate(start);
+      throw;
+    }
+  }
+
   void finish(ByteBuffer& out);
 
  private:
   void write_whole(const ElementCodec& codec, detail::Item element, ByteBuffer& out);
-  void rejoin_characters(std::string& text);
+  /// Returns whether anything is left to write.
+  bool rejoin_characters(detail::Item element);
+  [[noreturn]] static void throw_too_large();
+
+  static constexpr std::size_t largest_element = std::size_t{1} << 31;
 
   const ElementCodec& codec_;
   const StreamFormat format_;

@@ -31,8 +31,8 @@ std::string decode_escapes(std::string_view text, char plus_means) {
 }  // namespace
 
 bool has_valid_escapes(std::string_view text) noexcept {
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    if (text[at] == '%' && !escaped_byte(text, at)) return false;
+  for (std::size_t at = text.find('%'); at != std::string_view::npos; at = text.find('%', at + 1)) {
+    if (!escaped_byte(text, at)) return false;
   }
   return true;
 }

@@ -1,6 +1,21 @@
 #include <sluice/http/detail/transport.hpp>
 
+#include <vector>
+
 namespace sluice::http {
+namespace {
+
+/// Write buffers between uses. A few serve any number of connections, already grown and warm in the cache.
+struct SpareBuffers {
+  static constexpr std::size_t most_bytes = std::size_t{1024} * 1024;
+
+  std::vector<ByteBuffer> buffers;
+  std::size_t bytes = 0;
+};
+
+thread_local SpareBuffers spare_buffers;
+
+}  // namespace
 
 bool Transport::flush() noexcept {
   if (output_.empty() || is_blocked()) return false;
@@ -15,7 +30,19 @@ bool Transport::flush() noexcept {
 }
 
 void Transport::release_output() noexcept {
-  if (output_.empty()) output_.release();
+  if (!output_.empty() || output_.capacity() == 0) return;
+  SpareBuffers& spare = spare_buffers;
+  if (spare.bytes + output_.capacity() > SpareBuffers::most_bytes) return output_.release();
+  spare.bytes += output_.capacity();
+  spare.buffers.push_back(std::move(output_));
+}
+
+void Transport::borrow_output() noexcept {
+  SpareBuffers& spare = spare_buffers;
+  if (spare.buffers.empty()) return;
+  output_ = std::move(spare.buffers.back());
+  spare.buffers.pop_back();
+  spare.bytes -= output_.capacity();
 }
 
 void Transport::hold_input(std::string_view bytes) {

@@ -21,7 +21,10 @@ class Transport {
   io::Socket& socket() noexcept { return socket_; }
 
   /// Where to append. Nothing leaves before `flush`.
-  ByteBuffer& output() noexcept { return output_; }
+  ByteBuffer& output() noexcept {
+    if (output_.capacity() == 0) borrow_output();
+    return output_;
+  }
   std::size_t unsent() const noexcept { return output_.size() + (blocked_ ? blocked_->size() : 0); }
   bool has_room() const noexcept { return unsent() < output_mark; }
   /// Whether the kernel has refused some of the output, and `on_written` is to come.
@@ -30,6 +33,7 @@ class Transport {
   bool flush() noexcept;
   /// To be called from `on_written`.
   void unblock() noexcept { blocked_.reset(); }
+  /// Gives an empty buffer's storage back to the loop.
   void release_output() noexcept;
 
   /// Input that arrived before it could be used.
@@ -47,6 +51,8 @@ class Transport {
     ByteBuffer bytes;
     std::size_t used = 0;
   };
+
+  void borrow_output() noexcept;
 
   ByteBuffer output_;
   std::unique_ptr<ByteBuffer> blocked_;

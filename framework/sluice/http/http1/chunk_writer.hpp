@@ -11,14 +11,16 @@ namespace sluice::http {
 /// The size has a fixed width, with leading zeros, since it is written last. A chunk must be under 4 GiB.
 class ChunkWriter {
  public:
+  bool is_open() const noexcept { return data_start_ != 0; }
+
   void open(ByteBuffer& out) {
-    if (data_start_ != 0) return;
+    if (is_open()) return;
     out.append(blank_size_line);
     data_start_ = out.size();
   }
 
   void close(ByteBuffer& out) {
-    if (data_start_ == 0) return;
+    if (!is_open()) return;
     const std::size_t start = std::exchange(data_start_, 0);
     std::size_t size = out.size() - start;
     // An empty chunk would end the body.

@@ -2,23 +2,25 @@
 
 #include <sluice/http/date.hpp>
 #include <sluice/http/status.hpp>
-
-#include <charconv>
+#include <sluice/json/detail/put_number.hpp>
 
 namespace sluice::http {
 
 void write_head(const ResponseHead& head, const Framing& framing, std::size_t body_room, ByteBuffer& out) {
-  constexpr std::size_t fixed_parts = 200;
-  constexpr std::size_t longest_number = 20;
+  constexpr std::size_t fixed_parts = 200 + json::detail::number_room;
   const std::string_view fields = head.headers.view().lines();
   char* at = out.reserve(fixed_parts + head.default_type.size() + fields.size() + body_room);
   const auto put = [&at](std::string_view text) { at += text.copy(at, text.size()); };
-  const auto put_number = [&at](std::uint64_t number) { at = std::to_chars(at, at + longest_number, number).ptr; };
+  const auto put_number = [&at](std::uint64_t number) { at = json::detail::put_number(number, at); };
 
-  put("HTTP/1.1 ");
-  put_number(static_cast<std::uint64_t>(head.status));
-  put(" ");
-  put(reason_phrase(head.status));
+  if (head.status == 200) [[likely]] {
+    put("HTTP/1.1 200 OK");
+  } else {
+    put("HTTP/1.1 ");
+    put_number(head.status);
+    put(" ");
+    put(reason_phrase(head.status));
+  }
   if (!head.has_own_date) {
     put("\r\nDate: ");
     put(current_date());

@@ -60,13 +60,17 @@ std::optional<Refusal> inspect_head(RequestHead& head, ConnectionTerms& terms, c
   std::string_view rest = head.bytes;
   std::optional<std::string_view> line = take_line(rest);
   if (!line) return bad_line_end;
-  const std::string_view method = take_until(*line, ' ');
-  const std::string_view target = take_until(*line, ' ');
-  terms = {.is_http10 = *line == "HTTP/1.0"};
-  if (*line != "HTTP/1.1" && !terms.is_http10) {
-    return line->starts_with("HTTP/") ? Refusal{505, "only HTTP/1.1 and HTTP/1.0 are spoken here"}
-                                      : Refusal{400, "the request line is not a method, a target and an HTTP version"};
+  // llhttp has checked the shape of the line, but lets other versions and protocols through.
+  constexpr std::string_view http11 = " HTTP/1.1";
+  terms = {.is_http10 = line->ends_with(" HTTP/1.0")};
+  if (!line->ends_with(http11) && !terms.is_http10) {
+    return line->find(" HTTP/") != std::string_view::npos
+               ? Refusal{505, "only HTTP/1.1 and HTTP/1.0 are spoken here"}
+               : Refusal{400, "the request line is not a method, a target and an HTTP version"};
   }
+  line->remove_suffix(http11.size());
+  const std::string_view method = take_until(*line, ' ');
+  const std::string_view target = trim(*line);
   if (target.size() > limits.max_target) return target_too_long;
   head.method = parse_method(method);
   head.method_name = head.part(method);

@@ -48,7 +48,7 @@ void ServerConnection::settle() noexcept {
   consume_held_input();
   if (input_ended_) act_on_end_of_input();
 
-  chunks_.close(transport_.output());
+  if (chunks_.is_open()) chunks_.close(transport_.output());
   const bool had_room = transport_.has_room();
   const bool sent = transport_.flush();
   if (!transport_.socket().is_open()) return close();
@@ -57,11 +57,11 @@ void ServerConnection::settle() noexcept {
 
   const bool resumes = transport_.has_room() && (room_awaited_ || !had_room);
   if (resumes) {
-    // Pipelined requests may be waiting too, and the buffer is about to be filled again.
+    // Pipelined requests may be waiting too.
     if (std::exchange(room_awaited_, false) && responder_ != nullptr) responder_->on_room();
     if (writing_ == Writing::idle) settle_later();
   }
-  if (!resumes || writing_ == Writing::done) transport_.release_output();
+  transport_.release_output();
 
   end_if_finished();
   if (ending_ != Ending::closed) timer_.update(waiting_for(), transport_.is_blocked(), now, host_.limits());

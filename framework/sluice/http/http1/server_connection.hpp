@@ -73,6 +73,7 @@ class ServerConnection final : public Connection, private Exchange, private io::
 
   // Output, in server_connection_output.cpp
   std::string_view decide_connection_header(const ResponseHead& head) noexcept;
+  void start_writing() noexcept;
   void finish_response() noexcept;
   void finish_exchange_if_done() noexcept;
 

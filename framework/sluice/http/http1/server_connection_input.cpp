@@ -52,10 +52,9 @@ void ServerConnection::consume_held_input() noexcept {
 }
 
 void ServerConnection::begin_exchange() noexcept {
-  RequestHead head = std::move(parser_.head());
+  RequestHead& head = parser_.head();
   head.peer = peer_;
   const bool has_body = head.body_size != 0;
-  if (!has_body) parser_.reset();
   reading_ = has_body ? Reading::body : Reading::done;
   writing_ = Writing::owed;
   if (!parser_.terms().keep_alive) ending_ = Ending::after_response;
@@ -67,6 +66,7 @@ void ServerConnection::begin_exchange() noexcept {
   has_served_ = true;
   timer_.restart_wait();
   host_.service().serve(*this, std::move(head));
+  if (!has_body) parser_.reset();
 }
 
 void ServerConnection::read_body(BodyReader& reader) noexcept {

@@ -21,9 +21,15 @@ void ServerConnection::begin_stream(const ResponseHead& head) noexcept {
 }
 
 ByteBuffer& ServerConnection::stream_buffer() noexcept {
+  // A chunk stays open only until the connection next settles, so it is known to be scheduled then.
+  if (!chunks_.is_open()) [[unlikely]]
+    start_writing();
+  return transport_.output();
+}
+
+[[gnu::noinline]] void ServerConnection::start_writing() noexcept {
   if (!parser_.terms().is_http10) chunks_.open(transport_.output());
   settle_later();
-  return transport_.output();
 }
 
 bool ServerConnection::has_room() noexcept {

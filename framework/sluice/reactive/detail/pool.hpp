@@ -53,6 +53,20 @@ inline void release(void* block, std::size_t size) noexcept {
   release_uncached(block, size);
 }
 
+/// Lets a standard container use the free lists.
+template <class T>
+struct Allocator {
+  using value_type = T;
+
+  Allocator() = default;
+  template <class U>
+  Allocator(const Allocator<U>& /*other*/) noexcept {}
+
+  T* allocate(std::size_t count) { return static_cast<T*>(pool::allocate(count * sizeof(T))); }
+  void deallocate(T* block, std::size_t count) noexcept { pool::release(block, count * sizeof(T)); }
+  bool operator==(const Allocator&) const = default;
+};
+
 }  // namespace sluice::detail::pool
 
 namespace sluice::detail {
