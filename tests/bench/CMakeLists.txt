@@ -2,3 +2,5 @@ find_package(libuv REQUIRED)
 find_package(llhttp REQUIRED)
 
 sluice_add_subdirectories(.)
+
+add_custom_target(benchmarks DEPENDS bench-server bench-floor bench-load)
