@@ -8,7 +8,7 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_L
   return()
 endif()
 
-sluice_add_tests(coroutines THREADED SOURCES *_test.cpp LIBRARIES sluice::test)
+sluice_add_tests(coroutines THREADED SOURCES *_test.cpp LIBRARIES sluice::test sluice::web)
 
 sluice_add_compile_failure(mistakes.cpp AWAITING_A_FLUX "a Flux cannot be awaited whole")
 sluice_add_compile_failure(mistakes.cpp AWAITING_A_FOREIGN_TYPE "can await only a Mono")
