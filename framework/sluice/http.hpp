@@ -1,6 +1,9 @@
 #pragma once
 
 // HTTP's vocabulary, shared by servers and clients.
+#include <sluice/http/cookie.hpp>
+#include <sluice/http/data_buffer.hpp>
+#include <sluice/http/form_data.hpp>
 #include <sluice/http/headers.hpp>
 #include <sluice/http/limits.hpp>
 #include <sluice/http/media.hpp>

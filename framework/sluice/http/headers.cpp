@@ -9,8 +9,7 @@ namespace {
 
 std::string header_line(std::string_view name, std::string_view value) {
   if (!http::is_token(name)) throw std::invalid_argument(http::in_quotes(name) + " is not a valid header name");
-  const auto is_control = [](unsigned char c) { return (c < ' ' && c != '\t') || c == 0x7f; };
-  if (std::any_of(value.begin(), value.end(), is_control)) {
+  if (std::any_of(value.begin(), value.end(), http::is_control)) {
     throw std::invalid_argument("the value of header " + std::string(name) +
                                 " has a line break or other control character");
   }

@@ -16,6 +16,10 @@ struct Limits {
   std::size_t max_body = std::size_t{16} * 1024 * 1024;
   /// All the bodies that are being collected at once (503).
   std::size_t max_collected = std::size_t{512} * 1024 * 1024;
+  /// The fields of a form, or the parts of a multipart body (413).
+  std::size_t max_form_fields = 10'000;
+  /// The headers of one part of a multipart body (413).
+  std::size_t max_part_head = std::size_t{8} * 1024;
   /// Nesting in a JSON body (400).
   std::size_t max_json_depth = 128;
   /// Open connections; more wait to be accepted. It is always kept below the process's descriptor limit.

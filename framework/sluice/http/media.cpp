@@ -39,9 +39,7 @@ std::optional<std::string_view> parameter(std::string_view type, std::string_vie
   while (!type.empty()) {
     std::string_view value = http::take_item(type, ';');
     if (!equals_ignoring_case(http::trim(http::take_until(value, '=')), name)) continue;
-    value = http::trim(value);
-    return value.size() >= 2 && value.starts_with('"') && value.ends_with('"') ? value.substr(1, value.size() - 2)
-                                                                               : value;
+    return http::unquoted(http::trim(value));
   }
   return std::nullopt;
 }

@@ -21,6 +21,7 @@ std::size_t unfinished_tail(std::string_view text) {
 }  // namespace
 
 StreamFormat stream_format(std::string_view content_type, const ElementCodec& codec) {
+  if (codec.kind == ElementCodec::Kind::bytes) return StreamFormat::raw;
   if (media::is(content_type, media::event_stream)) return StreamFormat::event_stream;
   if (codec.kind == ElementCodec::Kind::event) {
     throw IllegalStateError("a Flux of ServerSentEvent cannot be sent as " + in_quotes(content_type) +
@@ -29,7 +30,7 @@ StreamFormat stream_format(std::string_view content_type, const ElementCodec& co
   if (media::is_ndjson(content_type)) return StreamFormat::ndjson;
   if (media::is_json(content_type)) return StreamFormat::json_array;
   if (codec.kind == ElementCodec::Kind::text) return StreamFormat::raw;
-  throw IllegalStateError("only a Flux of std::string can be sent as " + in_quotes(content_type) +
+  throw IllegalStateError("only a Flux of std::string or DataBuffer can be sent as " + in_quotes(content_type) +
                           "; map its elements to text");
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <sluice/http/data_buffer.hpp>
 #include <sluice/http/event_stream.hpp>
 #include <sluice/reactive/detail/item.hpp>
 #include <sluice/reactive/detail/traits.hpp>
@@ -12,11 +13,12 @@ namespace sluice::http {
 
 /// All that depends on the element type of a streamed body.
 struct ElementCodec {
-  enum class Kind : std::uint8_t { value, text, event };
+  enum class Kind : std::uint8_t { value, text, event, bytes };
 
   Kind kind;
+  /// Null for a DataBuffer.
   void (*write_event)(detail::Item, ByteBuffer&);
-  /// Null for a ServerSentEvent.
+  /// Null for a ServerSentEvent or a DataBuffer.
   void (*write_json)(detail::Item, ByteBuffer&);
   /// The text that the element carries. Null, or gives null, if it carries none.
   std::string* (*text)(detail::Item);
@@ -42,6 +44,10 @@ consteval ElementCodec make_element_codec() {
 
 template <class T>
 inline constexpr ElementCodec element_codec = make_element_codec<T>();
+
+template <>
+inline constexpr ElementCodec element_codec<DataBuffer> = {
+    .kind = ElementCodec::Kind::bytes, .text = [](detail::Item item) { return &item.as<DataBuffer>().bytes; }};
 
 enum class StreamFormat : std::uint8_t { json_array, ndjson, event_stream, raw };
 

@@ -39,6 +39,13 @@ constexpr bool equals_ignoring_case(std::string_view a, std::string_view b) noex
 
 constexpr bool is_blank(char c) noexcept { return c == ' ' || c == '\t'; }
 
+/// A tab is not one.
+constexpr bool is_control(char c) noexcept { return (static_cast<unsigned char>(c) < ' ' && c != '\t') || c == 0x7f; }
+
+constexpr std::string_view unquoted(std::string_view text) noexcept {
+  return text.size() >= 2 && text.starts_with('"') && text.ends_with('"') ? text.substr(1, text.size() - 2) : text;
+}
+
 constexpr std::string_view trim(std::string_view text) noexcept {
   while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
   while (!text.empty() && is_blank(text.back())) text.remove_suffix(1);

@@ -37,6 +37,20 @@ bool has_valid_escapes(std::string_view text) noexcept {
   return true;
 }
 
+std::string percent_encode(std::string_view text, const CharacterSet& kept) {
+  constexpr std::string_view digits = "0123456789ABCDEF";
+  std::string encoded;
+  for (const char c : text) {
+    const auto byte = static_cast<unsigned char>(c);
+    if (kept.contains(c)) {
+      encoded += c;
+    } else {
+      encoded += {'%', digits[byte / 16], digits[byte % 16]};
+    }
+  }
+  return encoded;
+}
+
 std::string decode_path_segment(std::string_view text) { return decode_escapes(text, '+'); }
 
 std::string decode_query_text(std::string_view text) { return decode_escapes(text, ' '); }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <sluice/http/text.hpp>
+
 #include <optional>
 #include <string>
 #include <string_view>
@@ -10,6 +12,9 @@ namespace sluice::http {
 
 /// Whether every `%` is followed by two hexadecimal digits.
 bool has_valid_escapes(std::string_view text) noexcept;
+
+/// Escapes every byte that is not one of `kept`.
+std::string percent_encode(std::string_view text, const CharacterSet& kept);
 
 /// Decodes once. A `%` that starts no escape stays as it is.
 std::string decode_path_segment(std::string_view text);

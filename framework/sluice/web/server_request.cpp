@@ -1,6 +1,8 @@
 #include <sluice/web/server_request.hpp>
 
+#include <sluice/http/cookie.hpp>
 #include <sluice/http/url.hpp>
+#include <sluice/web/detail/multipart_reader.hpp>
 
 namespace sluice {
 
@@ -15,6 +17,18 @@ std::vector<std::string> ServerRequest::query_params(std::string_view name) cons
   std::string_view rest = query();
   while (auto value = http::take_query_value(rest, name)) values.push_back(std::move(*value));
   return values;
+}
+
+std::optional<std::string> ServerRequest::cookie(std::string_view name) const {
+  return http::find_cookie(headers(), name);
+}
+
+Mono<FormData> ServerRequest::form_data(detail::Where where) const {
+  return Mono<FormData>(detail::collect_form({"form_data", where}, state_));
+}
+
+Flux<Part> ServerRequest::multipart(detail::Where where) const {
+  return Flux<Part>(detail::read_parts({"multipart", where}, state_));
 }
 
 std::string ServerRequest::path_text(std::string_view name) const {

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <sluice/http/form_data.hpp>
 #include <sluice/web/detail/parse_text.hpp>
 #include <sluice/web/detail/request_body.hpp>
+#include <sluice/web/part.hpp>
 
 #include <optional>
 #include <string>
@@ -33,6 +35,9 @@ class ServerRequest {
   /// The first value of a header, whose name matches in any letter case.
   std::optional<std::string_view> header(std::string_view name) const noexcept { return headers().find(name); }
 
+  /// The decoded value of the first cookie with exactly this name.
+  std::optional<std::string> cookie(std::string_view name) const;
+
   /// The decoded value of `{name}`. One that is not a `T` ends the handler with a 400.
   template <class T = std::string>
   T path_variable(std::string_view name) const {
@@ -51,12 +56,25 @@ class ServerRequest {
   /// Every decoded value under `name`.
   std::vector<std::string> query_params(std::string_view name) const;
 
-  /// The whole body: its bytes for std::string, otherwise read as JSON. It can be subscribed once.
+  /// The whole body: its bytes for std::string or DataBuffer, otherwise read as JSON. It can be subscribed once.
   /// A missing or bad body fails with 400, one of another type with 415, and one past the limit with 413.
   template <class T>
   Mono<T> body_to_mono(detail::Where where = detail::Where::current()) const {
     return detail::body_to_mono<T>({"body_to_mono", where}, state_);
   }
+
+  /// The elements of a JSON array or of NDJSON, read from the client as they are asked for. The body limit applies
+  /// to each. A DataBuffer is raw bytes; a std::string is a line of text, unless the body says that it is JSON.
+  template <class T>
+  Flux<T> body_to_flux(detail::Where where = detail::Where::current()) const {
+    return detail::body_to_flux<T>({"body_to_flux", where}, state_);
+  }
+
+  /// A URL-encoded or multipart form, files included, within the body limit.
+  Mono<FormData> form_data(detail::Where where = detail::Where::current()) const;
+
+  /// The parts of a multipart body of any size, each as soon as its headers have arrived.
+  Flux<Part> multipart(detail::Where where = detail::Where::current()) const;
 
   /// A copy that also carries `value`, for a filter to pass on to the handler.
   template <class T>

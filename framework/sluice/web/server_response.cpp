@@ -51,8 +51,8 @@ void ServerResponse::set_bytes(detail::Ref<const detail::ResponseBody> bytes, st
   own.head.default_type = default_type;
 }
 
-void ServerResponse::set_text(std::string text) {
-  set_bytes(detail::make_ref<detail::StoredBody<std::string>>(std::move(text)), media::text);
+void ServerResponse::set_text(std::string text, std::string_view default_type) {
+  set_bytes(detail::make_ref<detail::StoredBody<std::string>>(std::move(text)), default_type);
 }
 
 void ServerResponse::set_json(ByteBuffer encoded) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <sluice/http/cookie.hpp>
 #include <sluice/http/media.hpp>
 #include <sluice/http/message.hpp>
 #include <sluice/reactive/flux_sources.hpp>
@@ -53,6 +54,14 @@ class ServerResponse {
   ServerResponse& remove_header(std::string_view name);
   ServerResponse& content_type(std::string_view type) { return header("Content-Type", type); }
 
+  /// Sets a cookie. Throws std::invalid_argument for one that a browser would drop or misread.
+  ServerResponse& cookie(const ResponseCookie& cookie) { return header("Set-Cookie", http::format_cookie(cookie)); }
+  ServerResponse& cookie(std::string name, std::string value) { return cookie({std::move(name), std::move(value)}); }
+  /// Has the browser delete a cookie. The path and domain must be those that it was set with.
+  ServerResponse& remove_cookie(std::string name, std::string path = "/", std::string domain = {}) {
+    return cookie({std::move(name), "", std::chrono::seconds(0), std::move(path), std::move(domain)});
+  }
+
   /// Lets a browser reconnect to an event stream that has completed, instead of telling it that there is no more.
   ServerResponse& without_end_mark();
   /// Gives an event stream the time to finish that other responses get when the server stops.
@@ -61,7 +70,7 @@ class ServerResponse {
   /// With no body, or the one it already has.
   Mono<ServerResponse> build() const;
 
-  /// Text as it is; any other value as JSON.
+  /// Text or a DataBuffer as it is; any other value as JSON.
   template <class T>
   Mono<ServerResponse> body(T value);
 
@@ -90,7 +99,7 @@ class ServerResponse {
   ServerResponse() = default;
 
   void set_bytes(detail::Ref<const detail::ResponseBody> bytes, std::string_view default_type);
-  void set_text(std::string text);
+  void set_text(std::string text, std::string_view default_type = media::text);
   void set_json(ByteBuffer encoded);
   void set_stream(detail::Source elements, const http::ElementCodec& codec);
   Mono<ServerResponse> once_resolved(detail::Source value,
@@ -106,6 +115,8 @@ template <class T>
 Mono<ServerResponse> ServerResponse::body(T value) {
   if constexpr (std::is_convertible_v<T, std::string_view>) {
     set_text(std::string(std::move(value)));
+  } else if constexpr (std::is_same_v<T, DataBuffer>) {
+    set_text(std::move(value.bytes), media::octet_stream);
   } else {
     ByteBuffer encoded;
     json::write(value, encoded);

@@ -47,6 +47,10 @@ bool negotiate_type(const ServerRequest& request, http::ResponseHead& head, cons
     head.default_type = media::event_stream;
     return true;
   }
+  if (codec.kind == http::ElementCodec::Kind::bytes) {
+    head.default_type = media::octet_stream;
+    return true;
+  }
   const auto chosen = media::negotiate(request.headers().joined("accept"), offers);
   if (!chosen) return false;
   head.default_type = offers[*chosen];
@@ -82,10 +86,7 @@ Mono<ServerResponse> prepare_and_open(const ServerRequest& request, ServerRespon
   Source on_loop = make_source(site, [state = request.state(), response = std::move(response), format](Receiver& down) {
     (new OpenStage(down, state, response, format))->open();
   });
-  return Mono<ServerResponse>(
-      make_source(site, [state = request.state(), on_loop = std::move(on_loop)](Receiver& down) {
-        subscribe_at(state->environment().home, on_loop, down);
-      }));
+  return Mono<ServerResponse>(on_request_loop(site, request.state(), std::move(on_loop)));
 }
 
 }  // namespace

@@ -51,6 +51,8 @@ struct RequestState final : Counted {
 
   /// Null once the response has been handed over or the connection is gone.
   http::Exchange* exchange;
+  /// The exchange while a streamed response is being sent, if the request's body had not been taken by then.
+  http::Exchange* streaming_exchange = nullptr;
   /// A streamed body that has been subscribed, while its response is still on its way out through the filters.
   ResponseStream* opened_stream = nullptr;
   bool body_taken = false;

@@ -44,6 +44,10 @@ void ResponseStream::attach(http::Exchange& exchange, const ResponseParts& respo
   exchange_ = &exchange;
   end_mark_ = is_event_stream() && response.end_mark && prelude->request->head.method == HttpMethod::GET;
   finish_on_shutdown_ = !is_event_stream() || response.finish_on_shutdown;
+  if (prelude->request->head.body_size != 0 && !prelude->request->body_taken) {
+    unread_request_ = prelude->request;
+    unread_request_->streaming_exchange = &exchange;
+  }
   exchange.set_responder(*this);
   exchange.begin_stream(response.head);
   exchange.stream_buffer().append(prelude->first_element.view());
@@ -61,6 +65,7 @@ void ResponseStream::stop() noexcept {
   prelude_.reset();
   heartbeat_timer_.stop();
   resume_.stop();
+  if (unread_request_) unread_request_->streaming_exchange = nullptr;
   if (exchange_ != nullptr) std::exchange(exchange_, nullptr)->abort();
   retire();
   {

@@ -60,6 +60,8 @@ class ResponseStream final : public Root, private Receiver, private http::Respon
   http::StreamEncoder encoder_;
   Upstream upstream_;
   std::unique_ptr<Prelude> prelude_;
+  /// The request, kept only if the source may yet read its body.
+  Ref<RequestState> unread_request_;
   const Context context_ = Context::current();
   const std::uint64_t request_id_;
   const Duration heartbeat_;

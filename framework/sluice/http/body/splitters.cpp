@@ -1,0 +1,131 @@
+#include <sluice/http/body/splitters.hpp>
+
+#include <sluice/http/text.hpp>
+
+namespace sluice::http {
+namespace {
+
+constexpr bool is_json_space(char c) noexcept { return c == ' ' || c == '\n' || c == '\r' || c == '\t'; }
+
+}  // namespace
+
+std::string TextPiece::name() const {
+  return unit == Unit::line ? "line " + std::to_string(index + 1) : "element [" + std::to_string(index) + "]";
+}
+
+BodyDecoder::Decoded LineSplitter::next(std::string_view& input) {
+  // Neither the mark nor a CR counts towards the limit.
+  constexpr std::size_t uncounted = byte_order_mark.size() + 1;
+  while (!input.empty() && !failure()) {
+    const std::size_t offered = input.size();
+    const std::string_view piece = take_until(input, '\n');
+    const std::size_t size = joiner_.size() + piece.size();
+    if (size > uncounted && size - uncounted > max_line_) return refuse_long_line();
+    if (piece.size() == offered) {
+      joiner_.add(piece);
+    } else if (const Decoded line = end_line(piece)) {
+      return line;
+    }
+  }
+  return std::nullopt;
+}
+
+BodyDecoder::Decoded LineSplitter::finish() { return joiner_.size() > 0 ? end_line({}) : std::nullopt; }
+
+BodyDecoder::Decoded LineSplitter::end_line(std::string_view last_piece) {
+  std::string_view text = joiner_.end_with(last_piece);
+  if (lines_ == 0 && text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
+  if (text.ends_with('\r')) text.remove_suffix(1);
+  if (text.size() > max_line_) return refuse_long_line();
+  line_ = {text, TextPiece::Unit::line, lines_++};
+  if (blank_ == Blank::skip && std::all_of(text.begin(), text.end(), is_json_space)) return std::nullopt;
+  return detail::Item::of(line_);
+}
+
+std::nullopt_t LineSplitter::refuse_long_line() {
+  return fail_as_too_large(TextPiece{{}, TextPiece::Unit::line, lines_}.name(), max_line_);
+}
+
+BodyDecoder::Decoded JsonSplitter::next(std::string_view& input) {
+  while (!input.empty() && state_ != State::in_value) {
+    if (take_punctuation(input.front())) input.remove_prefix(1);
+    if (failure()) return std::nullopt;
+  }
+  if (input.empty()) return std::nullopt;
+  const std::string_view piece = input.substr(0, scan_value(input));
+  input.remove_prefix(piece.size());
+  if (joiner_.size() + piece.size() > max_element_) return fail_as_too_large(present_element(), max_element_);
+  if (state_ != State::in_value) return end_value(piece);
+  joiner_.add(piece);
+  return std::nullopt;
+}
+
+BodyDecoder::Decoded JsonSplitter::finish() {
+  if (state_ == State::start) return fail(400, "the body is missing: expected a JSON array");
+  if (!is_array_) return state_ == State::in_value ? end_value({}) : std::nullopt;
+  if (state_ == State::in_value) return fail(400, "the body ends inside " + present_element());
+  if (state_ != State::array_closed) return fail(400, "the body ends before the array's closing ]");
+  return std::nullopt;
+}
+
+bool JsonSplitter::take_punctuation(char c) {
+  if (state_ == State::start && mark_bytes_ < byte_order_mark.size()) {
+    if (c == byte_order_mark[mark_bytes_]) {
+      ++mark_bytes_;
+      return true;
+    }
+    if (std::exchange(mark_bytes_, byte_order_mark.size()) > 0) fail(400, "the body is not UTF-8");
+  }
+  if (is_json_space(c)) return true;
+  if (state_ == State::start && c == '[') {
+    is_array_ = true;
+    state_ = State::array_opened;
+  } else if (state_ == State::array_closed) {
+    fail(400, "there is more after the array's closing ]");
+  } else if (c == ']' && (state_ == State::array_opened || state_ == State::after_value)) {
+    state_ = State::array_closed;
+  } else if (state_ == State::after_value) {
+    if (c != ',') fail(400, "expected , or ] after " + element_.name());
+    state_ = State::before_value;
+  } else if (c == ',' || c == ']') {
+    fail(400, present_element() + ": expected a value, not " + c);
+  } else {
+    state_ = State::in_value;
+    is_bare_value_ = c != '{' && c != '[' && c != '"';
+    return false;
+  }
+  return true;
+}
+
+std::size_t JsonSplitter::scan_value(std::string_view input) noexcept {
+  const auto ends_after = [this](std::size_t size) {
+    state_ = is_array_ ? State::after_value : State::before_value;
+    return size;
+  };
+  for (std::size_t at = 0; at < input.size(); ++at) {
+    const char c = input[at];
+    if (is_bare_value_) {
+      if (is_json_space(c) || c == ',' || c == ']') return ends_after(at);
+    } else if (in_string_) {
+      in_string_ = escaped_ || c != '"';
+      escaped_ = !escaped_ && c == '\\';
+      if (!in_string_ && depth_ == 0) return ends_after(at + 1);
+    } else if (c == '"') {
+      in_string_ = true;
+    } else if (c == '{' || c == '[') {
+      ++depth_;
+    } else if ((c == '}' || c == ']') && --depth_ == 0) {
+      return ends_after(at + 1);
+    }
+  }
+  return input.size();
+}
+
+BodyDecoder::Decoded JsonSplitter::end_value(std::string_view last_piece) {
+  element_ = {joiner_.end_with(last_piece), TextPiece::Unit::element, elements_++};
+  return detail::Item::of(element_);
+}
+
+std::string JsonSplitter::present_element() const { return TextPiece{{}, TextPiece::Unit::element, elements_}.name(); }
+
+}  // namespace sluice::http
