@@ -22,7 +22,45 @@ struct NumberedTimer {
   detail::Timer timer{detail::callback<&NumberedTimer::fire>(this)};
 };
 
+/// A one-element container whose iterators note whether they outlive it.
+struct Shelf {
+  struct Cursor {
+    using value_type = int;
+    using difference_type = int;
+
+    ~Cursor() { *outlived = *outlived || shelf.expired(); }
+    int operator*() const { return at; }
+    Cursor& operator++() {
+      ++at;
+      return *this;
+    }
+    bool operator==(const Cursor& other) const { return at == other.at; }
+
+    std::weak_ptr<int> shelf;
+    bool* outlived;
+    int at;
+  };
+
+  Cursor begin() const { return {token, outlived, 0}; }
+  Cursor end() const { return {token, outlived, 1}; }
+
+  bool* outlived;
+  std::shared_ptr<int> token = std::make_shared<int>();
+};
+
 }  // namespace
+
+TEST_CASE("a source that an operator has left behind is freed before the recipe that it points into") {
+  bool outlived = false;
+  int received = 0;
+  const auto moves_on = [&](int) {
+    return flux::from_iterable(Shelf{&outlived}).skip(1).switch_if_empty(flux::range(1, 2));
+  };
+  flux::defer([&] { return moves_on(0); }).subscribe([&](int) { ++received; });
+  flux::range(0, 2).flat_map(moves_on).subscribe([&](int) { ++received; });
+  CHECK(received == 6);
+  CHECK_FALSE(outlived);
+}
 
 TEST_CASE("endless sources share each turn's budget, take turns, and let timers fire") {
   test::VirtualTime time;

@@ -34,6 +34,16 @@ TEST_CASE("block is refused on shared threads, and allowed on elastic ones and i
   CHECK(blocking.block() == 0);
 }
 
+TEST_CASE("an exception from another thread is the caller's alone when block throws it") {
+  for (int round = 0; round < 50; ++round) {
+    bool finalized = false;
+    const auto failing = mono::from_callable([]() -> int { throw std::runtime_error("from afar"); });
+    CHECK_THROWS_WITH(failing.do_finally([&](SignalType) { finalized = true; }).subscribe_on(single()).block(),
+                      "from afar");
+    CHECK(finalized);
+  }
+}
+
 TEST_CASE("block works in a destructor that runs as its thread ends") {
   struct LastWords {
     ~LastWords() { *result = mono::delay(1ms).block().value_or(-1); }

@@ -58,6 +58,13 @@ void Upstream::retire() noexcept {
   Worker::current().retire(stage.release());
 }
 
+void Upstream::release_recipe() noexcept {
+  stage_.reset();
+  // An operator that has moved on to another source has retired a stage, which may still point into this recipe.
+  Worker* worker = this_thread.worker;
+  if (worker != nullptr && worker->has_retired_stages()) worker->retire(std::move(recipe_));
+}
+
 void Upstream::subscribe_placed(Receiver& receiver) noexcept { subscribe_where_placed(recipe_, receiver); }
 
 void Operator::on_subscribe(StagePtr upstream) noexcept {

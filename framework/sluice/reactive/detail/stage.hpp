@@ -83,7 +83,10 @@ class Upstream {
   Upstream() noexcept = default;
   Upstream(const Upstream&) = delete;
   Upstream& operator=(const Upstream&) = delete;
-  ~Upstream() { cancel(); }
+  ~Upstream() {
+    cancel();
+    if (recipe_) release_recipe();
+  }
 
   /// Subscribes `receiver`, whose `on_subscribe` must call `adopt`, in place of any earlier subscription.
   /// Signals arrive on the current worker, wherever `publish_on` has placed the source's last steps.
@@ -111,6 +114,7 @@ class Upstream {
 
  private:
   void subscribe_placed(Receiver& receiver) noexcept;
+  void release_recipe() noexcept;
 
   Source recipe_;
   StagePtr stage_;

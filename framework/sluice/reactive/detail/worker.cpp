@@ -84,8 +84,12 @@ void Worker::free_retired() noexcept {
 
 void Worker::read_mail() noexcept {
   for (const Mailbox::Letter& letter : mailbox_->take_all()) {
-    const Dispatch dispatch(letter.context);
-    call_or_drop_error(letter.task);
+    {
+      const Dispatch dispatch(letter.context);
+      call_or_drop_error(letter.task);
+    }
+    // The next letter may be a long computation, which what this one has finished should not wait for.
+    free_retired();
   }
 }
 

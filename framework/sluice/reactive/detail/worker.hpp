@@ -62,6 +62,7 @@ class Worker {
   /// Frees an object after the current dispatch, when no call into it can be on the stack.
   void retire(Pooled* object) { retired_.push_back(object); }
   void retire(Ref<const Counted> object) { retired_refs_.push_back(std::move(object)); }
+  bool has_retired_stages() const noexcept { return !retired_.empty(); }
 
   // The rest is for drivers, inside a Scope and outside any dispatch.
 

@@ -25,6 +25,15 @@ class Hop final : public Channel {
     Ref<Hop> hop;
   };
 
+  /// Sends an error once the far thread has left its `catch` and freed its stages. The C++ runtime counts an
+  /// exception's owners where ThreadSanitizer cannot see, so one that two threads held would be reported as a race.
+  struct PartingError final : Counted {
+    PartingError(Ref<Hop> sender, Error failure) noexcept : hop(std::move(sender)), error(std::move(failure)) {}
+    ~PartingError() override { hop->finish(std::move(error)); }
+    Ref<Hop> hop;
+    Error error;
+  };
+
   /// The half that lives, and is freed, on the other worker.
   class FarHalf final : public Root, public Receiver {
    public:
@@ -70,7 +79,8 @@ class Hop final : public Channel {
     void end(std::optional<Error> error) noexcept {
       // The worker counts as free before the subscriber hears of the end, and perhaps asks for one again.
       stop();
-      hop_.finish(std::move(error));
+      if (!error || hop_.home()->is_current()) return hop_.finish(std::move(error));
+      Worker::current().retire(make_ref<PartingError>(hold_.hop, std::move(*error)));
     }
 
     HomeHold hold_;
