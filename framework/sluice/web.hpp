@@ -5,6 +5,8 @@
 #include <sluice/json.hpp>
 #include <sluice/reactive.hpp>
 #include <sluice/web/error_response.hpp>
+#include <sluice/web/filters.hpp>
 #include <sluice/web/router.hpp>
 #include <sluice/web/serve.hpp>
 #include <sluice/web/server.hpp>
+#include <sluice/web/service_log.hpp>

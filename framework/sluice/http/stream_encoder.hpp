@@ -61,9 +61,9 @@ class StreamEncoder {
 
   StreamFormat format() const noexcept { return format_; }
 
-  /// If it throws, `out` is as it was.
-  void write(detail::Item element, ByteBuffer& out) {
-    if (codec_.text != nullptr && !rejoin_characters(element)) return;
+  /// Returns the number of bytes added. If it throws, `out` is as it was.
+  std::size_t write(detail::Item element, ByteBuffer& out) {
+    if (codec_.text != nullptr && !rejoin_characters(element)) return 0;
     const std::size_t start = out.size();
     try {
       if (format_ == StreamFormat::event_stream) {
@@ -72,6 +72,7 @@ class StreamEncoder {
         write_whole(codec_, element, out);
       }
       if (out.size() - start > largest_element) throw_too_large();
+      return out.size() - start;
     } catch (...) {
       out.truncate(start);
       throw;

@@ -4,6 +4,7 @@
 #include <netinet/in.h>
 
 #include <algorithm>
+#include <charconv>
 #include <cstring>
 
 namespace sluice::io {
@@ -28,6 +29,21 @@ Address Address::from(const sockaddr_storage& address) noexcept {
     result.port = ntohs(ipv4.sin_port);
   }
   return result;
+}
+
+std::optional<Address> Address::parse(std::string_view text) {
+  Address result;
+  const std::size_t colon = text.rfind(':');
+  if (colon != std::string_view::npos && (text.find(':') == colon || text[colon - 1] == ']')) {
+    const auto [end, error] = std::from_chars(text.data() + colon + 1, text.data() + text.size(), result.port);
+    if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
+    text = text.substr(0, colon);
+  }
+  if (text.starts_with('[') && text.ends_with(']')) text = text.substr(1, text.size() - 2);
+  const std::string host = (text.find(':') == std::string_view::npos ? "::ffff:" : "") + std::string(text);
+  const bool valid =
+      text.find_first_of(".:") != std::string_view::npos && inet_pton(AF_INET6, host.c_str(), result.bytes.data()) == 1;
+  return valid ? std::optional(result) : std::nullopt;
 }
 
 bool Address::is_ipv4() const noexcept { return std::equal(ipv4_prefix.begin(), ipv4_prefix.end(), bytes.begin()); }

@@ -2,7 +2,9 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <string>
+#include <string_view>
 
 struct sockaddr_storage;
 
@@ -14,6 +16,9 @@ struct Address {
   std::uint16_t port = 0;
 
   static Address from(const sockaddr_storage& address) noexcept;
+
+  /// Takes what `host` or `to_string` give, and a bare address in brackets.
+  static std::optional<Address> parse(std::string_view text);
 
   bool is_ipv4() const noexcept;
   /// As in `127.0.0.1` or `::1`.

@@ -4,8 +4,8 @@
 
 namespace sluice::io {
 
-/// While one exists, log lines get a time stamp and reach standard error through a thread of their own,
-/// so a slow reader never stalls a loop. If it falls 4,096 lines behind, the oldest are dropped.
+/// While one exists, log lines reach standard error through a thread of their own, so a slow reader never stalls
+/// a loop. If it falls 8,192 lines behind, the oldest are dropped, and a later line says how many.
 class AsyncLog {
  public:
   AsyncLog();

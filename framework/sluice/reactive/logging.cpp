@@ -1,5 +1,8 @@
 #include <sluice/reactive/logging.hpp>
 
+#include <sluice/reactive/detail/printing.hpp>
+
+#include <atomic>
 #include <cstdio>
 #include <mutex>
 #include <string>
@@ -9,8 +12,11 @@ namespace {
 
 struct Destination {
   std::mutex mutex;
+  Formatter formatter;
   Sink sink;
 };
+
+constinit std::atomic<Level> lowest_level = Level::info;
 
 Destination& destination() {
   // Never destroyed: workers still log while statics are being torn down.
@@ -43,9 +49,16 @@ std::string escape_controls(std::string_view text) {
   return line;
 }
 
-Sink current_sink() {
-  const std::lock_guard lock(destination().mutex);
-  return destination().sink;
+/// Quotes a value that would otherwise read as more than one field.
+void append_field(std::string_view name, std::string_view value, std::string& line) {
+  line.append(" ").append(name) += '=';
+  if (!value.empty() && value.find_first_of(" \"=\\") == std::string_view::npos) {
+    line += value;
+    return;
+  }
+  line += '"';
+  for (const char c : value) line.append(c == '"' || c == '\\' ? "\\" : "") += c;
+  line += '"';
 }
 
 void write_to_standard_error(Level level, const char* line) {
@@ -59,14 +72,39 @@ Sink set_sink(Sink sink) {
   return std::exchange(destination().sink, std::move(sink));
 }
 
-void write(Level level, std::string_view text) noexcept {
-  const std::string line = escape_controls(text);
-  const Sink sink = current_sink();
-  if (!sink) return write_to_standard_error(level, line.c_str());
+Formatter set_formatter(Formatter formatter) {
+  const std::lock_guard lock(destination().mutex);
+  return std::exchange(destination().formatter, std::move(formatter));
+}
+
+Level set_level(Level lowest) noexcept { return lowest_level.exchange(lowest); }
+
+Field::Field(std::string_view key, double number)
+    : name(key), value(detail::print_number(number)), is_number(__builtin_isfinite(number) != 0) {}
+
+std::string to_text(const Record& record) {
+  std::string line(record.message);
+  for (const Field& field : record.fields) append_field(field.name, field.value, line);
+  if (record.trace != nullptr) {
+    append_field("request_id", record.trace->request_id(), line);
+    append_field("trace_id", record.trace->trace_id(), line);
+  }
+  return escape_controls(line);
+}
+
+void write(Level level, std::string_view message, Fields fields) noexcept {
+  if (level < lowest_level.load(std::memory_order_relaxed)) return;
+  std::unique_lock lock(destination().mutex);
+  const Formatter formatter = destination().formatter;
+  const Sink sink = destination().sink;
+  lock.unlock();
+  const Record record{level, message, fields, TraceContext::current()};
   try {
+    const std::string line = formatter ? formatter(record) : to_text(record);
+    if (!sink) return write_to_standard_error(level, line.c_str());
     sink(level, line);
   } catch (...) {
-    write_to_standard_error(Level::error, ("the log sink threw on: " + line).c_str());
+    write_to_standard_error(Level::error, ("the log's formatter or sink threw on: " + to_text(record)).c_str());
   }
 }
 

@@ -5,7 +5,7 @@
 
 namespace sluice {
 
-detail::Problem::Problem(const Error& error, std::uint64_t request_id, std::string_view instance) {
+detail::Problem::Problem(const Error& error, std::string_view request_id, std::string_view instance) {
   const auto* known = error.as<ResponseStatusException>();
   if (known != nullptr && known->status >= 300 && known->status <= 599 && known->status != 500) {
     status = known->status;
@@ -14,13 +14,17 @@ detail::Problem::Problem(const Error& error, std::uint64_t request_id, std::stri
     return;
   }
   if (error.is<RejectedError>()) status = 503;
-  const std::string id = format_request_id(request_id);
-  logging::error(Context::current().get_or(route_key, "a request") + " failed (request " + id + "): " + error.what());
-  document = http::problem_details(ResponseStatusException(status), instance, id);
+  const std::string message = Context::current().get_or(route_key, "a request") + " failed: " + error.what();
+  if (TraceContext::current() != nullptr) {
+    logging::error(message);
+  } else {
+    logging::error(message, {{"request_id", request_id}});
+  }
+  document = http::problem_details(ResponseStatusException(status), instance, request_id);
 }
 
 ServerResponse error_response(const Error& error, const ServerRequest& request) {
-  detail::Problem problem(error, request.state()->id, request.path());
+  detail::Problem problem(error, request.id(), request.path());
   ServerResponse response = ServerResponse::status(problem.status);
   for (const HeaderField& field : problem.headers.view()) response.header(field.name, field.value);
   detail::ResponseParts& parts = response.edit();

@@ -13,7 +13,7 @@ namespace detail {
 
 /// What a client may be told of an error. If that hides its cause, the cause is logged.
 struct Problem {
-  Problem(const Error& error, std::uint64_t request_id, std::string_view instance);
+  Problem(const Error& error, std::string_view request_id, std::string_view instance);
 
   int status = 500;
   HttpHeaders headers;

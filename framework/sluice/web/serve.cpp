@@ -1,9 +1,9 @@
 #include <sluice/web/serve.hpp>
 
-#include <sluice/io/async_log.hpp>
 #include <sluice/io/descriptor.hpp>
 #include <sluice/web/detail/flags.hpp>
 #include <sluice/web/server.hpp>
+#include <sluice/web/service_log.hpp>
 
 #include <semaphore.h>
 
@@ -32,7 +32,7 @@ int serve(int argc, char** argv, const RouterFunction& routes, ServerSettings se
   if (const std::optional<int> status = detail::apply_flags(argc, argv, settings)) return *status;
   io::raise_descriptor_limit();
   catch_stop_signals();
-  const io::AsyncLog log;
+  const ServiceLog log;
   try {
     const Server server = Server::start(routes, settings);
     std::printf("Listening on %s\n", server.url().c_str());

@@ -3,14 +3,26 @@
 #include <sluice/http/cookie.hpp>
 #include <sluice/http/url.hpp>
 #include <sluice/web/detail/multipart_reader.hpp>
+#include <sluice/web/detail/request_identity.hpp>
 
 namespace sluice {
 
-std::string detail::format_request_id(std::uint64_t id) {
-  std::string text(16, '0');
-  for (auto digit = text.rbegin(); id != 0; id /= 16) *digit++ = "0123456789abcdef"[id % 16];
-  return text;
+std::string_view ServerRequest::host() const {
+  const auto* origin = attribute<detail::ClientOrigin>(detail::ClientOrigin::key);
+  return origin != nullptr ? origin->host : head()[head().host];
 }
+
+std::string_view ServerRequest::scheme() const {
+  const auto* origin = attribute<detail::ClientOrigin>(detail::ClientOrigin::key);
+  return origin != nullptr && origin->secure ? "https" : "http";
+}
+
+const io::Address& ServerRequest::remote_address() const {
+  const auto* origin = attribute<detail::ClientOrigin>(detail::ClientOrigin::key);
+  return origin != nullptr ? origin->address : head().peer;
+}
+
+std::string ServerRequest::id() const { return std::string(detail::trace_of(*state_).request_id()); }
 
 std::vector<std::string> ServerRequest::query_params(std::string_view name) const {
   std::vector<std::string> values;

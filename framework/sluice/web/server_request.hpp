@@ -24,12 +24,15 @@ class ServerRequest {
   /// Still percent-encoded, without the `?`.
   std::string_view query() const noexcept { return head()[head().query]; }
   /// The host, and port if given, that the client asked for.
-  std::string_view host() const noexcept { return head()[head().host]; }
-  const io::Address& remote_address() const noexcept { return head().peer; }
+  std::string_view host() const;
+  /// `http` or `https`.
+  std::string_view scheme() const;
+  /// Behind a proxy, this and the two above are the client's only with the `forwarded` filter.
+  const io::Address& remote_address() const;
   /// The pattern of the route that took the request; empty if none did.
   const std::string& route_pattern() const noexcept { return state_->route->pattern.text(); }
-  /// Identifies this request in the log and in a 500.
-  std::string id() const { return detail::format_request_id(state_->id); }
+  /// Identifies this request in the log and in a 500: its X-Request-Id if that is a plain token, or else a new one.
+  std::string id() const;
 
   HeaderView headers() const noexcept { return head().headers(); }
   /// The first value of a header, whose name matches in any letter case.

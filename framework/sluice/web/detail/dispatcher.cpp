@@ -33,6 +33,7 @@ void Dispatcher::serve(http::Exchange& exchange, http::RequestHead&& head) noexc
   if (const ServerResponse* ready = result.state().ready_value(); ready != nullptr && !is_streamed(*ready)) {
     return send_response(request, *ready);
   }
+  const ContextScope scope(request.state()->context());
   if (const Error* error = result.state().ready_error()) return send_response(request, error_response(*error, request));
   respond_when_ready(request, std::move(result).source());
 }

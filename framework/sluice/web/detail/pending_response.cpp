@@ -54,7 +54,7 @@ class PendingResponse final : public Root, public Receiver, public http::Respond
 
   void abandon() noexcept override {
     {
-      const ContextScope scope(state().route->context);
+      const ContextScope scope(state().context());
       upstream_.cancel();
     }
     abort_response(state());

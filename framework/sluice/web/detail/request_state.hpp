@@ -4,6 +4,7 @@
 #include <sluice/http/limits.hpp>
 #include <sluice/reactive/context.hpp>
 #include <sluice/web/detail/path_pattern.hpp>
+#include <sluice/web/detail/response_watcher.hpp>
 
 #include <atomic>
 #include <cstdint>
@@ -19,8 +20,19 @@ struct Environment {
   Limits limits;
   /// The bytes of bodies being collected, on all the server's loops.
   std::shared_ptr<std::atomic<std::size_t>> collected = std::make_shared<std::atomic<std::size_t>>(0);
+  /// Whether the server has been told to stop.
+  std::shared_ptr<std::atomic<bool>> stopping = std::make_shared<std::atomic<bool>>(false);
 
   // Touched only on the loop.
+
+  /// A place for `owner` to keep state of its own for this loop. Null at first.
+  std::shared_ptr<void>& local(const void* owner) {
+    for (auto& [key, value] : locals) {
+      if (key == owner) return value;
+    }
+    return locals.emplace_back(owner, nullptr).second;
+  }
+  std::vector<std::pair<const void*, std::shared_ptr<void>>> locals;
 
   /// Handlers that have not answered, whether or not their client is still there.
   std::size_t running_handlers = 0;
@@ -41,6 +53,9 @@ struct RequestState final : Counted {
 
   Environment& environment() const noexcept { return *route->environment; }
 
+  /// The Context that the response is worked out under. For the loop only.
+  const Context& context() const noexcept { return traced_context ? *traced_context : route->context; }
+
   const http::RequestHead head;
   const std::uint64_t id;
   Ref<const MatchedRoute> route;
@@ -55,10 +70,21 @@ struct RequestState final : Counted {
   http::Exchange* streaming_exchange = nullptr;
   /// A streamed body that has been subscribed, while its response is still on its way out through the filters.
   ResponseStream* opened_stream = nullptr;
+  ResponseWatchers watchers;
+  /// The route's Context with the request's TraceContext in it, once the tracing filter has run.
+  std::optional<Context> traced_context;
   bool body_taken = false;
+  bool answered = false;
 };
 
-/// A request's id as it appears in logs and responses.
-std::string format_request_id(std::uint64_t id);
+/// Where a request really came from, as its trusted proxies tell it.
+struct ClientOrigin {
+  /// Its name among a request's attributes.
+  static constexpr std::string_view key = "sluice.origin";
+
+  io::Address address;
+  std::string host;
+  bool secure;
+};
 
 }  // namespace sluice::detail

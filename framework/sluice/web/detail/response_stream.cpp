@@ -1,5 +1,6 @@
 #include <sluice/web/detail/response_stream.hpp>
 
+#include <sluice/web/detail/request_identity.hpp>
 #include <sluice/web/error_response.hpp>
 
 namespace sluice::detail {
@@ -38,7 +39,8 @@ void ResponseStream::open(Ref<RequestState> request, const StreamBody& body, htt
 
 bool ResponseStream::serves(const ResponseBody* body) const noexcept { return prelude_->body.get() == body; }
 
-void ResponseStream::attach(http::Exchange& exchange, const ResponseParts& response) noexcept {
+void ResponseStream::attach(http::Exchange& exchange, const http::ResponseHead& head,
+                            const ResponseParts& response) noexcept {
   const ContextScope scope(context_);
   std::unique_ptr<Prelude> prelude = std::move(prelude_);
   exchange_ = &exchange;
@@ -49,7 +51,10 @@ void ResponseStream::attach(http::Exchange& exchange, const ResponseParts& respo
     unread_request_->streaming_exchange = &exchange;
   }
   exchange.set_responder(*this);
-  exchange.begin_stream(response.head);
+  exchange.begin_stream(head);
+  outcome_.status = head.status;
+  watchers_ = std::move(prelude->request->watchers);
+  watchers_.stream(*this);
   exchange.stream_buffer().append(prelude->first_element.view());
   if (prelude->error) return on_error(*prelude->error);
   if (prelude->completed) return on_complete();
@@ -72,7 +77,14 @@ void ResponseStream::stop() noexcept {
     const ContextScope scope(context_);
     upstream_.cancel();
   }
+  watchers_.end(outcome_);
   if (opener != nullptr) opener->on_failed(IllegalStateError("this streamed body was given up before it began"));
+}
+
+void ResponseStream::fail(Error error) noexcept {
+  const ContextScope scope(context_);
+  upstream_.cancel();
+  on_error(std::move(error));
 }
 
 void ResponseStream::on_subscribe(StagePtr upstream) noexcept {
@@ -85,10 +97,10 @@ void ResponseStream::on_subscribe(StagePtr upstream) noexcept {
 void ResponseStream::on_next(Item item) noexcept {
   awaiting_element_ = false;
   try {
-    encoder_.write(item, exchange_ != nullptr ? exchange_->stream_buffer() : prelude_->first_element);
+    outcome_.body_bytes +=
+        encoder_.write(item, exchange_ != nullptr ? exchange_->stream_buffer() : prelude_->first_element);
   } catch (...) {
-    upstream_.cancel();
-    return on_error(Error::current());
+    return fail(Error::current());
   }
   if (exchange_ == nullptr) return announce_ready();
   request_next();
@@ -105,7 +117,9 @@ void ResponseStream::on_error(Error error) noexcept {
     return opener->on_failed(std::move(error));
   }
   if (exchange_ == nullptr) return drop_error(error);
-  const Problem problem(error, request_id_, {});
+  const TraceContext* trace = TraceContext::current();
+  const Problem problem(error, trace != nullptr ? std::string(trace->request_id()) : format_request_id(request_id_),
+                        {});
   if (is_event_stream()) {
     http::event_stream::write(ServerSentEvent<std::string>{.data = problem.document, .event = "failure"},
                               exchange_->stream_buffer());
@@ -121,8 +135,12 @@ void ResponseStream::on_complete() noexcept {
     prelude_->completed = true;
     return announce_ready();
   }
-  encoder_.finish(exchange_->stream_buffer());
-  if (end_mark_) http::event_stream::write_end_mark(exchange_->stream_buffer());
+  ByteBuffer& out = exchange_->stream_buffer();
+  const std::size_t start = out.size();
+  encoder_.finish(out);
+  if (end_mark_) http::event_stream::write_end_mark(out);
+  outcome_.body_bytes += out.size() - start;
+  outcome_.finished = true;
   std::exchange(exchange_, nullptr)->end_stream();
   stop();
 }

@@ -8,7 +8,7 @@ namespace sluice::detail {
 
 /// The subscriber at the end of a streamed body. It is subscribed before the head is sent, so that an early
 /// error can still get its status. Once attached, it requests one element at a time while the exchange has room.
-class ResponseStream final : public Root, private Receiver, private http::Responder {
+class ResponseStream final : public Root, private Receiver, private http::Responder, private LiveStream {
  public:
   /// Told, once, whether the head may go out.
   class Opener {
@@ -26,8 +26,8 @@ class ResponseStream final : public Root, private Receiver, private http::Respon
 
   bool serves(const ResponseBody* body) const noexcept;
 
-  /// Sends the head and what has been held back, and lets go of the request.
-  void attach(http::Exchange& exchange, const ResponseParts& response) noexcept;
+  /// Sends the head and what has been held back, takes over the request's watchers, and lets go of the request.
+  void attach(http::Exchange& exchange, const http::ResponseHead& head, const ResponseParts& response) noexcept;
 
   /// Cancels the source, and aborts the exchange if attached.
   void stop() noexcept;
@@ -50,6 +50,7 @@ class ResponseStream final : public Root, private Receiver, private http::Respon
   void on_shutdown() noexcept override;
   void on_lost() noexcept override;
   void abandon() noexcept override { stop(); }
+  void fail(Error error) noexcept override;
 
   bool is_event_stream() const noexcept { return encoder_.format() == http::StreamFormat::event_stream; }
   void announce_ready() noexcept;
@@ -62,6 +63,8 @@ class ResponseStream final : public Root, private Receiver, private http::Respon
   std::unique_ptr<Prelude> prelude_;
   /// The request, kept only if the source may yet read its body.
   Ref<RequestState> unread_request_;
+  ResponseWatchers watchers_;
+  Outcome outcome_;
   const Context context_ = Context::current();
   const std::uint64_t request_id_;
   const Duration heartbeat_;

@@ -25,6 +25,27 @@ void ask_to_retry(http::Exchange& exchange, http::ResponseHead head) {
   exchange.respond(head, frame.view());
 }
 
+void send_with_head(const ServerRequest& request, http::Exchange& exchange, const http::ResponseHead& head,
+                    const ResponseParts& parts) {
+  RequestState& state = *request.state();
+  const ResponseBody::Kind kind = parts.body ? parts.body->kind : ResponseBody::Kind::bytes;
+  const bool retry_later = refuses_event_source_for_now(request, head.status);
+  if (kind == ResponseBody::Kind::stream && !retry_later) return state.opened_stream->attach(exchange, head, parts);
+  if (state.opened_stream != nullptr) state.opened_stream->stop();
+  const std::string_view bytes = parts.body ? parts.body->bytes : std::string_view();
+  if (retry_later) {
+    ask_to_retry(exchange, head);
+  } else if (kind == ResponseBody::Kind::omitted_stream) {
+    exchange.begin_stream(head);
+    exchange.end_stream();
+  } else {
+    exchange.respond(head, bytes);
+  }
+  if (state.watchers.empty()) return;
+  const bool sent_body = !retry_later && request.method() != HttpMethod::HEAD && http::may_have_body(head.status);
+  state.watchers.end({.status = head.status, .body_bytes = sent_body ? bytes.size() : 0, .finished = true});
+}
+
 }  // namespace
 
 bool needs_opening(const RequestState& request, const ServerResponse& response) noexcept {
@@ -34,24 +55,20 @@ bool needs_opening(const RequestState& request, const ServerResponse& response) 
 
 void send_response(const ServerRequest& request, const ServerResponse& response) noexcept {
   RequestState& state = *request.state();
-  const ResponseParts& parts = response.parts();
-  http::Exchange* exchange = std::exchange(state.exchange, nullptr);
-  const bool retry_later = refuses_event_source_for_now(request, parts.head.status);
-  if (exchange != nullptr && is_streamed(response) && !retry_later)
-    return state.opened_stream->attach(*exchange, parts);
-  if (state.opened_stream != nullptr) state.opened_stream->stop();
-  if (exchange == nullptr) return;
-  if (retry_later) return ask_to_retry(*exchange, parts.head);
-  if (parts.body && parts.body->kind == ResponseBody::Kind::omitted_stream) {
-    exchange->begin_stream(parts.head);
-    return exchange->end_stream();
-  }
-  exchange->respond(parts.head, parts.body ? parts.body->bytes : std::string_view());
+  if (state.exchange == nullptr) return abort_response(state);
+  http::Exchange& exchange = *std::exchange(state.exchange, nullptr);
+  state.answered = true;
+  if (state.watchers.empty()) return send_with_head(request, exchange, response.parts().head, response.parts());
+  http::ResponseHead head = response.parts().head;
+  state.watchers.head(head);
+  send_with_head(request, exchange, head, response.parts());
 }
 
 void abort_response(RequestState& request) noexcept {
+  request.answered = true;
   if (request.exchange != nullptr) std::exchange(request.exchange, nullptr)->abort();
   if (request.opened_stream != nullptr) request.opened_stream->stop();
+  request.watchers.end({});
 }
 
 }  // namespace sluice::detail
