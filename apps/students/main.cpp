@@ -1,0 +1,3 @@
+#include <students/routes.hpp>
+
+int main(int argc, char** argv) { return sluice::serve(argc, argv, students::routes()); }
