@@ -5,3 +5,5 @@
 #include <sluice/reactive/flux_sources.hpp>
 #include <sluice/reactive/logging.hpp>
 #include <sluice/reactive/mono_sources.hpp>
+#include <sluice/reactive/push_sources.hpp>
+#include <sluice/reactive/sinks.hpp>

@@ -1,11 +1,10 @@
 #include <sluice/reactive/scheduler.hpp>
 
+#include <sluice/reactive/detail/elastic_pool.hpp>
 #include <sluice/reactive/detail/worker_thread.hpp>
 #include <sluice/reactive/error.hpp>
 
-#include <algorithm>
 #include <atomic>
-#include <limits>
 #include <mutex>
 #include <vector>
 
@@ -14,31 +13,23 @@ namespace {
 
 using detail::WorkerThread;
 
-constexpr std::size_t any_number = std::numeric_limits<std::size_t>::max();
+void require_a_thread(const std::string& name, std::size_t threads) {
+  if (threads == 0) throw std::invalid_argument("scheduler \"" + name + "\" needs at least one thread");
+}
 
-/// Gives each subscription the least busy thread, and starts a thread when none is free.
+/// For work that never blocks. Gives each subscription the least busy thread, and starts one when none is free.
 class ThreadPool final : public detail::WorkerPool {
  public:
-  ThreadPool(std::string name, std::size_t max_threads, std::size_t max_queued, WorkerThread::Blocking blocking)
-      : name_(std::move(name)), max_threads_(max_threads), max_queued_(max_queued), blocking_(blocking) {
-    if (max_threads == 0) throw std::invalid_argument("scheduler \"" + name_ + "\" needs at least one thread");
-  }
+  ThreadPool(std::string name, std::size_t max_threads) : name_(std::move(name)), max_threads_(max_threads) {}
 
   detail::Lease lease() override {
     const std::lock_guard lock(mutex_);
     Member* chosen = nullptr;
-    std::size_t queued = 0;
     for (Member& member : members_) {
-      queued += std::max<std::size_t>(*member.leases, 1) - 1;
       if (chosen == nullptr || *member.leases < *chosen->leases) chosen = &member;
     }
-    if (chosen == nullptr || *chosen->leases > 0) {
-      if (members_.size() < max_threads_) {
-        chosen = &members_.emplace_back(Member{std::make_unique<WorkerThread>(name_, blocking_)});
-      } else if (queued >= max_queued_) {
-        throw RejectedError("scheduler \"" + name_ + "\" is full: " + std::to_string(max_threads_) +
-                            " threads are busy and " + std::to_string(queued) + " subscriptions are waiting");
-      }
+    if (chosen == nullptr || (*chosen->leases > 0 && members_.size() < max_threads_)) {
+      chosen = &members_.emplace_back(Member{std::make_unique<WorkerThread>(name_, WorkerThread::Blocking::refused)});
     }
     ++*chosen->leases;
     return {chosen->thread->mailbox(), {nullptr, [leases = chosen->leases](void*) { --*leases; }}};
@@ -52,8 +43,6 @@ class ThreadPool final : public detail::WorkerPool {
 
   const std::string name_;
   const std::size_t max_threads_;
-  const std::size_t max_queued_;
-  const WorkerThread::Blocking blocking_;
   std::mutex mutex_;
   std::vector<Member> members_;
 };
@@ -82,11 +71,13 @@ Scheduler bounded_elastic() {
 Scheduler new_single(std::string name) { return new_parallel(std::move(name), 1); }
 
 Scheduler new_parallel(std::string name, std::size_t threads) {
-  return Scheduler(std::make_shared<ThreadPool>(std::move(name), threads, any_number, WorkerThread::Blocking::refused));
+  require_a_thread(name, threads);
+  return Scheduler(std::make_shared<ThreadPool>(std::move(name), threads));
 }
 
 Scheduler new_bounded_elastic(std::string name, std::size_t threads, std::size_t queued) {
-  return Scheduler(std::make_shared<ThreadPool>(std::move(name), threads, queued, WorkerThread::Blocking::allowed));
+  require_a_thread(name, threads);
+  return Scheduler(detail::make_elastic_pool(std::move(name), threads, queued));
 }
 
 }  // namespace schedulers

@@ -53,6 +53,7 @@ Scheduler single();
 /// A thread per usable core, for computation. They refuse `block()`.
 Scheduler parallel();
 /// For blocking calls: up to ten threads per usable core, with 100,000 more subscriptions waiting for them.
+/// A subscription that has work goes to whichever thread is free, so between calls it may change threads.
 Scheduler bounded_elastic();
 
 /// The same kinds, with threads of their own.

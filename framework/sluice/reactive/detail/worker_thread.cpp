@@ -8,6 +8,14 @@ namespace sluice::detail {
 
 void name_this_thread(const std::string& name) { pthread_setname_np(pthread_self(), name.substr(0, 15).c_str()); }
 
+void join_unless_on_a_worker(std::thread& thread) {
+  if (this_thread.worker != nullptr) {
+    thread.detach();
+  } else {
+    thread.join();
+  }
+}
+
 WorkerThread::WorkerThread(std::string name, Blocking blocking)
     : thread_([state = state_, name = std::move(name), blocking] {
         name_this_thread(name);
@@ -22,13 +30,7 @@ WorkerThread::WorkerThread(std::string name, Blocking blocking)
 
 WorkerThread::~WorkerThread() {
   mailbox()->post([state = state_.get()] { state->stopping = true; });
-  // A pipeline may hold the last handle to its scheduler, and be freed on a worker. Waiting there could be
-  // waiting for itself, or stall a loop, so the thread is left to finish by itself.
-  if (this_thread.worker != nullptr) {
-    thread_.detach();
-  } else {
-    thread_.join();
-  }
+  join_unless_on_a_worker(thread_);
 }
 
 }  // namespace sluice::detail

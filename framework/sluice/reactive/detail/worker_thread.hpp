@@ -11,6 +11,10 @@ namespace sluice::detail {
 /// Shows `name`, cut to the system's limit, for the calling thread in debuggers and `top`.
 void name_this_thread(const std::string& name);
 
+/// A pipeline may hold the last handle to its scheduler, and be freed on a worker. Waiting there could be waiting for
+/// itself, or stall a loop, so the thread is then left to finish by itself.
+void join_unless_on_a_worker(std::thread& thread);
+
 /// A worker on a thread of its own. Destroying it shuts the worker down and joins the thread.
 class WorkerThread {
  public:
