@@ -1,8 +1,7 @@
 #include <sluice/http/http1/request_parser.hpp>
 
+#include <sluice/http/http1/stepper.hpp>
 #include <sluice/reactive/detail/pool.hpp>
-
-#include <llhttp.h>
 
 #include <algorithm>
 
@@ -10,55 +9,11 @@ namespace sluice::http {
 
 /// llhttp checks the syntax and follows the framing. It is paused at each step, and made anew for each request,
 /// so its own ideas about keep-alive and upgrades never come into play.
-struct RequestParser::Message final : detail::Pooled {
-  Message() {
-    llhttp_init(&parser, HTTP_REQUEST, &callbacks);
-    parser.data = this;
-  }
+struct RequestParser::Message final : detail::Pooled, Stepper {
+  Message() : Stepper(HTTP_REQUEST) {}
 
-  /// Runs up to the next pause, and removes what was consumed from `input`.
-  Step run(std::string_view& input, std::size_t at_most) {
-    step = Step::need_more;
-    body = {};
-    const char* start = input.empty() ? "" : input.data();
-    std::size_t consumed = std::min(input.size(), at_most);
-    const llhttp_errno_t result = llhttp_execute(&parser, start, consumed);
-    if (result == HPE_PAUSED) {
-      consumed = static_cast<std::size_t>(llhttp_get_error_pos(&parser) - start);
-      llhttp_resume(&parser);
-    } else if (result != HPE_OK) {
-      refusal = {400, llhttp_get_error_reason(&parser)};
-      return Step::refused;
-    }
-    input.remove_prefix(consumed);
-    return step;
-  }
-
-  static int pause_at(llhttp_t* parser, Step step) {
-    static_cast<Message*>(parser->data)->step = step;
-    return HPE_PAUSED;
-  }
-
-  static llhttp_settings_t make_callbacks() noexcept {
-    llhttp_settings_t settings;
-    llhttp_settings_init(&settings);
-    settings.on_headers_complete = [](llhttp_t* parser) { return pause_at(parser, Step::head); };
-    settings.on_message_complete = [](llhttp_t* parser) { return pause_at(parser, Step::end); };
-    settings.on_body = [](llhttp_t* parser, const char* bytes, std::size_t size) {
-      if (size == 0) return 0;
-      static_cast<Message*>(parser->data)->body = {bytes, size};
-      return pause_at(parser, Step::body);
-    };
-    return settings;
-  }
-
-  static inline const llhttp_settings_t callbacks = make_callbacks();
-
-  llhttp_t parser;
-  Step step = Step::need_more;
   bool in_body = false;
   RequestHead head;
-  std::string_view body;
   /// Bytes of chunk sizes, extensions and trailers that may still come. Body bytes earn more.
   std::size_t framing_allowance = 0;
   Refusal refusal{};
@@ -91,7 +46,7 @@ RequestParser::Step RequestParser::read_head(std::string_view& input) {
   const std::string_view offered = input;
   const std::size_t size_before = head.bytes.size();
   const Step step = message_->run(input, limits_.max_head - size_before);
-  if (step == Step::refused) return step;
+  if (step == Step::refused) return refuse({400, message_->fault()});
   head.bytes.append(offered.data(), offered.size() - input.size());
   if (step == Step::need_more) {
     constexpr std::size_t method_and_version = 32;
@@ -113,7 +68,7 @@ RequestParser::Step RequestParser::read_body(std::string_view& input) {
   constexpr std::size_t framing_per_body_byte = 16;
   const std::size_t offered = input.size();
   const Step step = message_->run(input, offered);
-  if (step == Step::refused) return step;
+  if (step == Step::refused) return refuse({400, message_->fault()});
   const std::size_t framing = offered - input.size() - body().size();
   std::size_t& allowance = message_->framing_allowance;
   if (framing > allowance) return refuse({400, "the body's chunk extensions or trailers are too large"});

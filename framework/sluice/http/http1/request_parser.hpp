@@ -1,5 +1,6 @@
 #pragma once
 
+#include <sluice/http/http1/parse_step.hpp>
 #include <sluice/http/http1/request_checks.hpp>
 
 #include <memory>
@@ -10,7 +11,7 @@ namespace sluice::http {
 /// Splits a connection's input into requests, one step at a time. Between requests it holds no memory.
 class RequestParser {
  public:
-  enum class Step { need_more, head, body, end, refused };
+  using Step = ParseStep;
 
   explicit RequestParser(const Limits& limits) noexcept;
   ~RequestParser();

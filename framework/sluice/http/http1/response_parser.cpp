@@ -1,0 +1,82 @@
+#include <sluice/http/http1/response_parser.hpp>
+
+#include <sluice/http/http1/stepper.hpp>
+#include <sluice/http/status.hpp>
+#include <sluice/http/text.hpp>
+
+namespace sluice::http {
+
+struct ResponseParser::Message final : Stepper {
+  Message() : Stepper(HTTP_RESPONSE) {}
+
+  std::string head;
+};
+
+ResponseParser::ResponseParser(bool answers_head_request, std::size_t max_head)
+    : message_(std::make_unique<Message>()), head_allowance_(max_head), has_body_(!answers_head_request) {}
+
+ResponseParser::~ResponseParser() = default;
+
+std::string_view ResponseParser::body() const noexcept { return message_->body; }
+
+ParseStep ResponseParser::next(std::string_view& input) {
+  if (status_ == 0) return read_head(input);
+  // Some versions of llhttp would read a body after a 204 or 304 that has framing headers.
+  if (!has_body_) return ParseStep::end;
+  const ParseStep step = message_->run(input, input.size());
+  if (step == ParseStep::end) has_body_ = false;
+  return step == ParseStep::refused ? refuse(message_->fault()) : step;
+}
+
+ParseStep ResponseParser::end_of_input() {
+  if (status_ == 0) return refuse("the connection closed before a response arrived");
+  if (!has_body_ || llhttp_message_needs_eof(&message_->parser) != 0) return ParseStep::end;
+  return refuse("the connection closed before the body ended");
+}
+
+ParseStep ResponseParser::read_head(std::string_view& input) {
+  while (!input.empty()) {
+    if (head_allowance_ == 0) return refuse("the response's headers are too large");
+    const std::string_view offered = input;
+    const ParseStep step = message_->run(input, head_allowance_);
+    if (step == ParseStep::refused) return refuse(message_->fault());
+    head_allowance_ -= offered.size() - input.size();
+    message_->head.append(offered.data(), offered.size() - input.size());
+    if (step != ParseStep::head) continue;
+    if (message_->parser.status_code >= 200) return accept_head();
+    if (message_->parser.status_code == 101) return refuse("the server switched to another protocol");
+    message_ = std::make_unique<Message>();
+  }
+  return ParseStep::need_more;
+}
+
+ParseStep ResponseParser::accept_head() {
+  std::string_view lines = message_->head;
+  lines.remove_prefix(lines.find_first_not_of("\r\n"));
+  take_until(lines, '\n');
+  while (!lines.empty()) {
+    std::string_view line = take_until(lines, '\n');
+    if (line.ends_with('\r')) line.remove_suffix(1);
+    if (line.empty()) break;
+    const std::string_view name = take_until(line, ':');
+    try {
+      headers_.add(name, trim(line));
+    } catch (const std::invalid_argument& problem) {
+      return refuse(problem.what());
+    }
+  }
+  const llhttp_t& parser = message_->parser;
+  status_ = parser.status_code;
+  has_body_ = has_body_ && may_have_body(status_);
+  const std::string connection = headers_.view().joined("connection");
+  keeps_alive_ = !has_token(connection, "close") && (parser.http_minor > 0 || has_token(connection, "keep-alive")) &&
+                 (!has_body_ || llhttp_message_needs_eof(&parser) == 0);
+  return ParseStep::head;
+}
+
+ParseStep ResponseParser::refuse(std::string_view reason) {
+  fault_ = reason;
+  return ParseStep::refused;
+}
+
+}  // namespace sluice::http

@@ -1,0 +1,1 @@
+sluice_add_tests(webtest THREADED SOURCES *.cpp LIBRARIES sluice::webtest)
