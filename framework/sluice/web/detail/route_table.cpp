@@ -2,153 +2,189 @@
 
 #include <sluice/http/url.hpp>
 #include <sluice/reactive/detail/dispatch.hpp>
-#include <sluice/web/detail/open_stream.hpp>
+#include <sluice/web/detail/endpoint.hpp>
 
 #include <unordered_map>
 
 namespace sluice::detail {
 namespace {
 
-constexpr unsigned method_bit(HttpMethod method) { return 1U << static_cast<unsigned>(method); }
-
-/// Answers a request that no route takes: OPTIONS, 405 or 404.
-Mono<ServerResponse> answer_unmatched(const ServerRequest& request) {
-  unsigned allowed = request.state()->allowed_methods;
-  if (request.path() == "*") return ServerResponse::no_content().build();
-  if (allowed == 0) return mono::error(nothing_found());
-  allowed |= method_bit(HttpMethod::OPTIONS);
-  if ((allowed & method_bit(HttpMethod::GET)) != 0) allowed |= method_bit(HttpMethod::HEAD);
-  std::string allow;
-  for (const std::string_view method : http::method_names) {
-    if ((allowed & method_bit(http::parse_method(method))) != 0) allow.append(allow.empty() ? "" : ", ").append(method);
-  }
-  if (request.method() == HttpMethod::OPTIONS) return ServerResponse::no_content().header("Allow", allow).build();
-  return mono::error(ResponseStatusException(405, "this path takes " + allow).header("Allow", allow));
+Ref<const MatchedRoute> make_matched_route(PathPattern pattern, std::string name,
+                                           std::shared_ptr<Environment> environment) {
+  auto route = make_ref<MatchedRoute>();
+  route->pattern = std::move(pattern);
+  route->context = Context().put(std::string(route_key), std::move(name));
+  route->environment = std::move(environment);
+  return route;
 }
 
-HandlerFunction wrap_in_filters(HandlerFunction handler, const std::vector<FilterFunction>& filters) {
-  if (filters.empty()) return handler;
-  HandlerFunction wrapped = [handler = std::move(handler)](const ServerRequest& request) {
-    return resolve_response(request, handler(request));
-  };
-  for (auto filter = filters.rbegin(); filter != filters.rend(); ++filter) {
-    wrapped = [around = *filter, next = std::move(wrapped)](const ServerRequest& request) {
-      return around(request, next);
-    };
-  }
-  return wrapped;
-}
+/// Chooses among the endpoints whose paths match a request, and remembers how near the others came.
+class EndpointChoice {
+ public:
+  explicit EndpointChoice(RequestState& request) noexcept : request_(request) {}
 
-struct SegmentHash : std::hash<std::string_view> {
-  using is_transparent = void;
+  /// `endpoints` share a path, and are in order of rank.
+  const Endpoint* choose(const std::vector<Endpoint>& endpoints) {
+    const Endpoint* chosen = nullptr;
+    for (const Endpoint& endpoint : endpoints) {
+      if (chosen != nullptr && (chosen->offers.empty() || chosen->outranks(endpoint))) break;
+      if (takes_request(endpoint) && (chosen == nullptr || is_liked_better(endpoint, *chosen))) chosen = &endpoint;
+    }
+    return chosen;
+  }
+
+  /// With none chosen: the answer of the route that came nearest, if it is that route's to give.
+  const HandlerFunction* refusal() {
+    if (request_.head.method == HttpMethod::OPTIONS && on_path_ != nullptr) return use(*on_path_, on_path_->options);
+    if (refused_ == nullptr) return nullptr;
+    request_.allowed_methods = 0;
+    if (verdict_ == Verdict::other) return nullptr;
+    return use(*refused_, verdict_ == Verdict::unacceptable ? refused_->unacceptable : refused_->unsupported_type);
+  }
+
+  const HandlerFunction* use(const Endpoint& endpoint, const HandlerFunction& answer) {
+    request_.route = endpoint.route;
+    return &answer;
+  }
+
+ private:
+  bool takes_request(const Endpoint& endpoint) {
+    const bool allowed = endpoint.allows(request_.head.method);
+    if (allowed && endpoint.conditions.empty()) return true;
+    const Verdict verdict = allowed || !endpoint.names_path ? test(endpoint) : Verdict::pass;
+    // A route for any path says nothing about this one, unless its other conditions hold.
+    if (verdict == Verdict::other && !endpoint.names_path) return false;
+    if (!allowed) {
+      note_other_method(endpoint);
+    } else if (verdict != Verdict::pass && (refused_ == nullptr || verdict > verdict_)) {
+      refused_ = &endpoint;
+      verdict_ = verdict;
+    }
+    return allowed && verdict == Verdict::pass;
+  }
+
+  Verdict test(const Endpoint& endpoint) {
+    request_.route = endpoint.route;
+    return test_all(endpoint.conditions, ServerRequest(Ref<RequestState>::share(&request_)));
+  }
+
+  void note_other_method(const Endpoint& endpoint) {
+    request_.allowed_methods |= endpoint.methods;
+    if (request_.head.method != HttpMethod::OPTIONS) return;
+    // A preflight goes through the filters of the route that it asks about.
+    const HttpMethod asked =
+        http::parse_method(request_.head.headers().find("access-control-request-method").value_or(""));
+    if (on_path_ == nullptr || (!on_path_->allows(asked) && endpoint.allows(asked))) on_path_ = &endpoint;
+  }
+
+  bool is_liked_better(const Endpoint& rival, const Endpoint& chosen) const {
+    std::vector<std::string_view> offers(chosen.offers.begin(), chosen.offers.end());
+    offers.insert(offers.end(), rival.offers.begin(), rival.offers.end());
+    return media::negotiate(request_.head.headers().joined("accept"), offers).value_or(0) >= chosen.offers.size();
+  }
+
+  RequestState& request_;
+  const Endpoint* on_path_ = nullptr;
+  const Endpoint* refused_ = nullptr;
+  Verdict verdict_ = Verdict::other;
 };
 
 }  // namespace
 
-struct RouteTable::Endpoint {
-  HttpMethod method;
-  Site site;
-  Ref<const MatchedRoute> route;
-  HandlerFunction handler;
-  /// `answer_unmatched` inside this route's filters, so that they see the automatic OPTIONS.
-  HandlerFunction options;
-};
-
 struct RouteTable::Node {
-  const Endpoint* endpoint_for(HttpMethod method) const noexcept {
-    for (const Endpoint& endpoint : endpoints) {
-      if (endpoint.method == method) return &endpoint;
-    }
-    return method == HttpMethod::HEAD ? endpoint_for(HttpMethod::GET) : nullptr;
+  struct SegmentHash : std::hash<std::string_view> {
+    using is_transparent = void;
+  };
+
+  /// Offers `choice` each node that `path` leads to, the most specific first, until it takes an endpoint.
+  const Endpoint* search(std::string_view path, EndpointChoice& choice) const {
+    std::string_view below = path;
+    const std::string_view segment = http::take_segment(below);
+    const Endpoint* found = segment.empty() ? choice.choose(endpoints) : search_children(segment, below, choice);
+    if (found == nullptr && rest && is_plain_descent(path)) found = choice.choose(rest->endpoints);
+    if (found == nullptr && anything) found = choice.choose(anything->endpoints);
+    return found;
   }
 
-  /// Calls `accept` on each node that `path` leads to, the most literal first, until one gives an endpoint.
-  template <class Accept>
-  const Endpoint* search(std::string_view path, const Accept& accept) const {
-    const std::string_view segment = http::take_segment(path);
-    if (segment.empty()) return accept(*this);
-    if (!literals.empty()) {
-      const bool encoded = segment.find('%') != std::string_view::npos;
-      const auto literal = encoded ? literals.find(http::decode_path_segment(segment)) : literals.find(segment);
-      if (const Endpoint* found = literal != literals.end() ? literal->second->search(path, accept) : nullptr)
-        return found;
+  const Endpoint* search_children(std::string_view segment, std::string_view below, EndpointChoice& choice) const {
+    if (!literals.empty() || !regexes.empty()) {
+      std::string storage;
+      const std::string_view text = decoded_segment(segment, storage);
+      const auto literal = literals.find(text);
+      const Endpoint* found = literal != literals.end() ? literal->second->search(below, choice) : nullptr;
+      for (auto entry = regexes.begin(); found == nullptr && entry != regexes.end(); ++entry) {
+        if (entry->first.matches_whole(text)) found = entry->second->search(below, choice);
+      }
+      if (found != nullptr) return found;
     }
-    return variable ? variable->search(path, accept) : nullptr;
+    return variable ? variable->search(below, choice) : nullptr;
+  }
+
+  std::unique_ptr<Node>& child(const PathPattern::Segment& segment) {
+    using Kind = PathPattern::Segment::Kind;
+    if (segment.kind == Kind::literal) return literals[segment.text];
+    if (segment.kind == Kind::variable) return variable;
+    if (segment.kind != Kind::regex) return segment.kind == Kind::rest ? rest : anything;
+    for (auto& [regex, node] : regexes) {
+      if (regex.text() == segment.regex->text()) return node;
+    }
+    return regexes.emplace_back(*segment.regex, nullptr).second;
+  }
+
+  void add(Endpoint endpoint) {
+    Node* node = this;
+    for (const PathPattern::Segment& segment : endpoint.route->pattern.segments()) {
+      std::unique_ptr<Node>& next = node->child(segment);
+      if (!next) next = std::make_unique<Node>();
+      node = next.get();
+    }
+    std::vector<Endpoint>& peers = node->endpoints;
+    for (const Endpoint& earlier : peers) {
+      if (!earlier.takes_same_requests(endpoint)) continue;
+      throw std::invalid_argument(endpoint.description + " can never match, because " + earlier.description +
+                                  " takes the same requests");
+    }
+    const auto place =
+        std::find_if(peers.begin(), peers.end(), [&](const Endpoint& e) { return endpoint.outranks(e); });
+    peers.insert(place, std::move(endpoint));
   }
 
   std::unordered_map<std::string, std::unique_ptr<Node>, SegmentHash, std::equal_to<>> literals;
+  std::vector<std::pair<Regex, std::unique_ptr<Node>>> regexes;
   std::unique_ptr<Node> variable;
+  std::unique_ptr<Node> rest;
+  std::unique_ptr<Node> anything;
   std::vector<Endpoint> endpoints;
 };
 
-RouteTable::RouteTable(const RouterFunction& router, std::shared_ptr<Environment> environment)
-    : environment_(std::move(environment)), root_(std::make_unique<Node>()), unmatched_(std::make_unique<Endpoint>()) {
-  unmatched_->route = describe_route({}, "an unmatched request");
-  unmatched_->handler = wrap_in_filters(&answer_unmatched, router.filters_);
-  add_all(router, "", {});
+RouteTable::RouteTable(const RouterFunction& router, const std::shared_ptr<Environment>& environment)
+    : root_(std::make_unique<Node>()), no_route_(make_matched_route({}, "an unmatched request", environment)) {
+  const RouteScope outermost({}, router.parts());
+  unmatched_ = outermost.wrap(&answer_unmatched);
+  broken_ = outermost.wrap([](const ServerRequest&) {
+    return mono::error<ServerResponse>(IllegalStateError("a route's predicate threw an exception"));
+  });
+  for (const ListedRoute& listed : list_routes(router)) {
+    std::string name = std::string(listed.spec->site.name) + ' ' + listed.pattern.text();
+    root_->add(Endpoint(listed, router, make_matched_route(listed.pattern, std::move(name), environment)));
+  }
 }
 
 RouteTable::~RouteTable() = default;
 
 const HandlerFunction& RouteTable::match(RequestState& request) const {
   const std::string_view path = request.head[request.head.path];
-  const HttpMethod method = request.head.method;
-  const Endpoint* on_path = nullptr;
-  const auto accept = [&](const Node& node) -> const Endpoint* {
-    if (const Endpoint* endpoint = node.endpoint_for(method)) return endpoint;
-    for (const Endpoint& other : node.endpoints) {
-      request.allowed_methods |= method_bit(other.method);
-      if (on_path == nullptr) on_path = &other;
-    }
-    return nullptr;
-  };
-  const Endpoint* found = path == "*" ? nullptr : root_->search(path, accept);
-  if (found == nullptr && on_path != nullptr && method == HttpMethod::OPTIONS) {
-    request.route = on_path->route;
-    return on_path->options;
-  }
-  if (found == nullptr) found = unmatched_.get();
-  request.route = found->route;
-  return found->handler;
-}
-
-void RouteTable::add_all(const RouterFunction& router, const std::string& prefix, std::vector<FilterFunction> filters) {
-  filters.insert(filters.end(), router.filters_.begin(), router.filters_.end());
-  for (const RouteSpec& spec : router.routes_) add(spec, prefix, filters);
-  for (const RouterFunction& nested : router.nested_) add_all(nested, prefix + '/' + nested.prefix_, filters);
-}
-
-void RouteTable::add(const RouteSpec& spec, const std::string& prefix, const std::vector<FilterFunction>& filters) {
-  const Site site{name(spec.method).data(), spec.where};
-  PathPattern pattern;
+  EndpointChoice choice(request);
   try {
-    pattern = PathPattern(prefix + '/' + spec.pattern);
-  } catch (const std::invalid_argument& problem) {
-    throw std::invalid_argument(describe(site) + " " + spec.pattern + ": " + problem.what());
+    const Endpoint* found = path == "*" ? nullptr : root_->search(path, choice);
+    if (found != nullptr) return *choice.use(*found, found->handler);
+  } catch (...) {
+    drop_error(Error::current());
+    return broken_;
   }
-  Node* node = root_.get();
-  for (const PathPattern::Segment& segment : pattern.segments()) {
-    auto& child = segment.kind == PathPattern::Segment::Kind::literal ? node->literals[segment.text] : node->variable;
-    if (!child) child = std::make_unique<Node>();
-    node = child.get();
-  }
-  for (const Endpoint& earlier : node->endpoints) {
-    if (earlier.method != spec.method) continue;
-    throw std::invalid_argument(describe(site) + " " + pattern.text() + " can never match, because " +
-                                describe(earlier.site) + " " + earlier.route->pattern.text() +
-                                " takes the same requests");
-  }
-  std::string route_name = std::string(site.name) + ' ' + pattern.text();
-  node->endpoints.push_back({spec.method, site, describe_route(std::move(pattern), std::move(route_name)),
-                             wrap_in_filters(spec.handler, filters), wrap_in_filters(&answer_unmatched, filters)});
-}
-
-Ref<const MatchedRoute> RouteTable::describe_route(PathPattern pattern, std::string name) const {
-  auto route = make_ref<MatchedRoute>();
-  route->pattern = std::move(pattern);
-  route->context = Context().put(std::string(route_key), std::move(name));
-  route->environment = environment_;
-  return route;
+  request.route = no_route_;
+  const HandlerFunction* refusal = choice.refusal();
+  return refusal != nullptr ? *refusal : unmatched_;
 }
 
 }  // namespace sluice::detail

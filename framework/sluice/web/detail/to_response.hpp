@@ -1,8 +1,13 @@
 #pragma once
 
-#include <sluice/web/server_response.hpp>
+#include <sluice/http/status.hpp>
+#include <sluice/web/detail/signature.hpp>
+#include <sluice/web/response_entity.hpp>
 
 namespace sluice::detail {
+
+template <class T>
+concept IsPublisher = requires(T result) { flux::from(result); };
 
 /// The one place where whatever a handler gives becomes a response.
 template <class T>
@@ -11,6 +16,10 @@ Mono<ServerResponse> to_response(T result) {
     return result;
   } else if constexpr (std::is_same_v<T, ServerResponse>) {
     return {{"handler"}, std::move(result)};
+  } else if constexpr (std::is_base_of_v<ResponseStatusException, T>) {
+    return mono::error(std::move(result));
+  } else if constexpr (is_instance_of<T, ResponseEntity>) {
+    return std::move(result).to_response();
   } else if constexpr (std::is_same_v<T, Mono<void>>) {
     return ServerResponse::no_content().body(std::move(result));
   } else if constexpr (IsMono<T>) {
@@ -21,22 +30,55 @@ Mono<ServerResponse> to_response(T result) {
   } else if constexpr (is_instance_of<T, std::optional>) {
     if (!result) return mono::error(nothing_found());
     return to_response(*std::move(result));
-  } else if constexpr (requires { flux::from(result); }) {
+  } else if constexpr (IsPublisher<T>) {
     return to_response(flux::from(std::move(result)));
   } else {
     return ServerResponse::ok().body(std::move(result));
   }
 }
 
-/// Calls a user's handler or filter, and turns its result, or what it throws, into a response.
-template <class F, class... Args>
-Mono<ServerResponse> call_for_response(const F& function, Args&&... args) noexcept {
+/// What `to_response` makes of a `T`, as far as its type tells.
+template <class T>
+consteval ResultInfo describe_result() {
+  using Kind = ResultInfo::Kind;
+  if constexpr (std::is_void_v<T> || std::is_same_v<T, Mono<void>>) {
+    return {Kind::nothing};
+  } else if constexpr (std::is_convertible_v<T, Mono<ServerResponse>> || std::is_same_v<T, ServerResponse> ||
+                       std::is_base_of_v<ResponseStatusException, T>) {
+    return {};
+  } else if constexpr (is_instance_of<T, ResponseEntity>) {
+    ResultInfo body = describe_result<typename std::remove_cvref_t<decltype(std::declval<T>().body())>::value_type>();
+    body.sets_status = true;
+    return body;
+  } else if constexpr (IsMono<T> || is_instance_of<T, std::optional>) {
+    ResultInfo value = describe_result<typename T::value_type>();
+    value.may_be_absent = true;
+    return value;
+  } else if constexpr (IsFlux<T>) {
+    using Value = typename T::value_type;
+    if constexpr (is_instance_of<Value, ServerSentEvent>) {
+      return {Kind::events, &schema_of<typename decltype(Value::data)::value_type>};
+    } else {
+      return {Kind::stream, &schema_of<Value>};
+    }
+  } else if constexpr (IsPublisher<T>) {
+    return describe_result<decltype(flux::from(std::declval<T>()))>();
+  } else if constexpr (std::is_convertible_v<T, std::string_view>) {
+    return {Kind::text};
+  } else {
+    return {Kind::value, &schema_of<T>};
+  }
+}
+
+/// Turns the result of `call()`, or what it throws, into a response.
+template <class Call>
+Mono<ServerResponse> call_for_response(const Call& call) noexcept {
   try {
-    if constexpr (std::is_void_v<std::invoke_result_t<const F&, Args...>>) {
-      function(std::forward<Args>(args)...);
+    if constexpr (std::is_void_v<decltype(call())>) {
+      call();
       return ServerResponse::no_content().build();
     } else {
-      return to_response(function(std::forward<Args>(args)...));
+      return to_response(call());
     }
   } catch (...) {
     return mono::error(Error::current());
