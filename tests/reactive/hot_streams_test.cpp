@@ -163,3 +163,55 @@ TEST_CASE("a group that is dropped neither stalls the others nor opens again") {
   });
   CHECK(keys.collect_list().block(10s) == std::vector{0, 1});
 }
+
+TEST_CASE("replay sinks forget by age and can start with a default") {
+  test::VirtualTime time;
+  const auto recent = sinks::many().replay().limit<int>(1s);
+  for (int i = 1; i <= 3; ++i) {
+    recent.emit_next(i);
+    time.advance_by(400ms);
+  }
+  CHECK(listen_to(recent.as_flux())->signals() == "subscribe 2 3");
+  CHECK(listen_to(sinks::many().replay().latest_or_default(7).as_flux())->signals() == "subscribe 7");
+}
+
+TEST_CASE("an empty sink ends once") {
+  const auto sink = sinks::empty();
+  CHECK(sink.try_emit_empty() == EmitResult::ok);
+  CHECK(sink.try_emit_error(Error("late")) == EmitResult::fail_terminated);
+  CHECK_NOTHROW(sink.as_mono().block(10s));
+}
+
+TEST_CASE("emit_next fails a sink that overflows") {
+  const test::VirtualTime time;
+  const auto sink = sinks::many().multicast().on_backpressure_buffer<int>(1);
+  const auto stalled = listen_to(sink.as_flux(), 0);
+  sink.emit_next(1);
+  sink.emit_next(2);
+  CHECK(heard(stalled, "try_emit_next"));
+}
+
+TEST_CASE("auto_connect waits for its count, and a subscriber that comes in mid-run gets what nobody has had") {
+  const test::VirtualTime time;
+  const auto shared = flux::range(1, 4).publish().auto_connect(2);
+  const auto first = listen_to(shared);
+  CHECK(first->signals() == "subscribe");
+  const auto slow = listen_to(shared, 2);
+  const auto late = listen_to(shared);
+  slow->subscription()->cancel();
+  CHECK(first->signals() == "subscribe 1 2 3 4 complete");
+  CHECK(late->signals() == "subscribe 3 4 complete");
+}
+
+TEST_CASE("a cache whose run lost its scheduler starts another") {
+  const auto cached = flux::range(1, 2).delay_elements(10ms).cache();
+  {
+    test::VirtualTime time;
+    listen_to(cached);
+    time.advance_by(15ms);
+  }
+  test::VirtualTime time;
+  const auto later = listen_to(cached);
+  time.advance_by(1s);
+  CHECK(later->signals() == "subscribe 1 2 complete");
+}

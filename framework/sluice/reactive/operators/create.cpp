@@ -54,12 +54,13 @@ class EmitterPipe final : public Pipe {
   void on_request(Demand count) noexcept override {
     // A callback may add another, or end the stream and so empty the list.
     const std::size_t registered = request_callbacks_.size();
-    for (std::size_t i = 0; i < registered && !closed_; ++i) call_or_fail(Function<void(Demand)>(request_callbacks_[i]), count);
+    for (std::size_t i = 0; i < registered && !closed_; ++i)
+      call_or_fail(Function<void(Demand)>(request_callbacks_[i]), count);
   }
 
   void on_close(bool cancelled) noexcept override {
     // A Mono's subscriber often cancels on getting the value, when nothing is left to stop.
-    const bool interrupted = cancelled && !(single_ && finish() == EmitResult::fail_terminated);
+    const bool interrupted = cancelled && (!single_ || finish() != EmitResult::fail_terminated);
     std::unique_lock lock(callbacks_mutex_);
     closed_ = true;
     cancelled_ = interrupted;

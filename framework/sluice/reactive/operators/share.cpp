@@ -35,7 +35,8 @@ class SharedSource final : public Connectable {
     if (count <= 0) connect();
     return make_source(site, [self = shared(), count, arrivals = std::make_unique<Demand>(0)](Receiver& down) {
       self->join(down, std::nullopt, [&](Standing previous, Demand /*holders*/) {
-        return ++*arrivals == count || (*arrivals > count && previous == Standing::disconnected);
+        const Demand arrival = ++*arrivals;
+        return arrival == count || (arrival > count && previous == Standing::disconnected);
       });
     });
   }
