@@ -7,6 +7,13 @@
 
 namespace sluice::detail {
 
+template <class K>
+inline constexpr bool is_hashable = std::is_default_constructible_v<std::hash<K>>;
+template <class A, class B>
+inline constexpr bool is_hashable<std::pair<A, B>> = is_hashable<A> && is_hashable<B>;
+template <class... Members>
+inline constexpr bool is_hashable<std::tuple<Members...>> = (is_hashable<Members> && ...);
+
 /// std::hash, which pairs and tuples get member by member.
 template <class K>
 std::size_t hash_key(const K& key) {
@@ -16,8 +23,6 @@ std::size_t hash_key(const K& key) {
     std::apply([&hash](const auto&... member) { ((hash = hash * multiplier + hash_key(member)), ...); }, key);
     return hash;
   } else {
-    static_assert(std::is_default_constructible_v<std::hash<K>>,
-                  "group_by's key needs == and std::hash, or must be a pair or tuple of types that have them");
     return std::hash<K>{}(key);
   }
 }
@@ -34,6 +39,8 @@ struct Grouping {
 
 template <class K, class V>
 Grouping grouping() {
+  static_assert(is_hashable<K> && std::equality_comparable<K>,
+                "group_by's key needs == and std::hash, or must be a pair or tuple of types that have them");
   return {[](Item key) { return hash_key(key.as<K>()); }, [](Item a, Item b) -> bool { return a.as<K>() == b.as<K>(); },
           [](Item key, Source group, HeldItem& flux) {
             GroupedFlux<K, V> typed(key.as<K>(), std::move(group));
