@@ -41,8 +41,8 @@ void mistake() {
   flux::defer([] { return 1; });
 #elif defined(MERGING_TWO_TYPES)
   flux::just(1).merge_with(flux::just("one"));
-#elif defined(ZIPPING_WITH_A_VALUE)
-  mono::just(1).zip_with(2);
+#elif defined(A_VALUE_FOR_A_PIPELINE)
+  mono::just(1).then(2);
 #elif defined(SHARING_A_MOVE_ONLY_TYPE)
   flux::empty<std::unique_ptr<int> >().share();
 #elif defined(GROUPING_BY_AN_UNHASHABLE_KEY)
