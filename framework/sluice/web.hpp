@@ -7,6 +7,8 @@
 #include <sluice/web/error_response.hpp>
 #include <sluice/web/filters.hpp>
 #include <sluice/web/router.hpp>
+#include <sluice/web/save_file.hpp>
 #include <sluice/web/serve.hpp>
 #include <sluice/web/server.hpp>
 #include <sluice/web/service_log.hpp>
+#include <sluice/web/static_files.hpp>

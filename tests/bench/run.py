@@ -5,12 +5,12 @@ import signal
 import sys
 from pathlib import Path
 
-from runner import http_suite, report
+from runner import file_suite, http_suite, report
 from runner.errors import BenchError
 from runner.machine import Machine
 from runner.model import Plan, Suite
 
-SUITES: list[Suite] = [http_suite.SUITE]
+SUITES: list[Suite] = [http_suite.SUITE, file_suite.SUITE]
 
 
 def parse_plan() -> Plan:

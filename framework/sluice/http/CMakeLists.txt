@@ -1,2 +1,3 @@
 find_package(llhttp REQUIRED)
-sluice_add_layer(http USES io json LIBRARIES llhttp::llhttp)
+find_package(ZLIB REQUIRED)
+sluice_add_layer(http USES io json LIBRARIES llhttp::llhttp ZLIB::ZLIB)

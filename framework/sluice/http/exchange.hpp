@@ -2,6 +2,7 @@
 
 #include <sluice/http/message.hpp>
 #include <sluice/http/status.hpp>
+#include <sluice/io/file.hpp>
 #include <sluice/json/byte_buffer.hpp>
 #include <sluice/reactive/duration.hpp>
 
@@ -55,6 +56,12 @@ class Exchange {
 
   /// Sends the head of a response whose size is unknown. For HEAD, `end_stream` must be all that follows.
   virtual void begin_stream(const ResponseHead& head) noexcept = 0;
+  /// The same for a body of exactly `size` bytes, which the client is told if the protocol can.
+  virtual void begin_sized_stream(const ResponseHead& head, std::uint64_t /*size*/) noexcept { begin_stream(head); }
+  /// Whether the kernel can send a sized stream's bytes straight from a file.
+  virtual bool can_send_files() const noexcept { return false; }
+  /// If so, sends a region that has just been loaded. Only `abort` may follow until there is room again.
+  virtual void send_file(const io::FileRegion& /*region*/) noexcept { abort(); }
   /// Where to append the next bytes of the body, before the next call to the exchange. They leave this turn.
   virtual ByteBuffer& stream_buffer() noexcept = 0;
   /// Whether the unsent bytes are few enough to add more.

@@ -24,8 +24,7 @@ Liking liking(std::string_view accept, std::string_view type) {
     const std::string_view name = essence(range);
     const int precision = name.starts_with('*') ? 0 : (name.ends_with('*') ? 1 : 2);
     if (precision <= most_precise.precision || !includes(name, type)) continue;
-    most_precise = {1, precision};
-    if (const auto q = parameter(range, "q")) std::from_chars(q->data(), q->data() + q->size(), most_precise.quality);
+    most_precise = {quality(range), precision};
   }
   return most_precise;
 }
@@ -42,6 +41,12 @@ std::optional<std::string_view> parameter(std::string_view type, std::string_vie
     return http::unquoted(http::trim(value));
   }
   return std::nullopt;
+}
+
+double quality(std::string_view item) noexcept {
+  double value = 1;
+  if (const auto q = parameter(item, "q")) std::from_chars(q->data(), q->data() + q->size(), value);
+  return value;
 }
 
 bool is(std::string_view type, std::string_view expected) noexcept {

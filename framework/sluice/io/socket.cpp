@@ -3,6 +3,7 @@
 #include <sluice/io/detail/uv.hpp>
 
 #include <sys/ioctl.h>
+#include <sys/sendfile.h>
 
 #include <algorithm>
 
@@ -44,6 +45,12 @@ std::size_t Socket::try_write(std::string_view bytes) noexcept {
   if (written >= 0) return static_cast<std::size_t>(written);
   if (written != UV_EAGAIN) close();
   return 0;
+}
+
+std::size_t Socket::try_send_file(int file, std::uint64_t offset, std::size_t size) noexcept {
+  if (!is_open()) return 0;
+  auto position = static_cast<off_t>(offset);
+  return static_cast<std::size_t>(std::max<ssize_t>(sendfile(descriptor(), file, &position, size), 0));
 }
 
 void Socket::write_when_ready(std::string_view bytes) noexcept {

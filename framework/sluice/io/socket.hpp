@@ -45,6 +45,8 @@ class Socket {
 
   /// Gives the kernel as much as it takes now, and returns how much that was. A failure closes the socket.
   std::size_t try_write(std::string_view bytes) noexcept;
+  /// The same from a file, whose pages should be in the kernel's cache. A failure only sends nothing.
+  std::size_t try_send_file(int file, std::uint64_t offset, std::size_t size) noexcept;
   /// Writes the bytes as room appears, one such write at a time. They must last until `on_written` or `close`.
   void write_when_ready(std::string_view bytes) noexcept;
   /// Bytes that have been written or queued and that the peer has not acknowledged.

@@ -5,6 +5,7 @@
 #include <sluice/web/filters/concurrency_limit.hpp>
 #include <sluice/web/filters/cors.hpp>
 #include <sluice/web/filters/forwarded.hpp>
+#include <sluice/web/filters/gzip.hpp>
 #include <sluice/web/filters/metrics.hpp>
 #include <sluice/web/filters/rate_limit.hpp>
 #include <sluice/web/filters/tracing.hpp>

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <sluice/http/cookie.hpp>
+#include <sluice/http/exchange.hpp>
 #include <sluice/http/media.hpp>
 #include <sluice/http/message.hpp>
 #include <sluice/reactive/flux_sources.hpp>
@@ -16,6 +17,8 @@ namespace detail {
 struct ResponseParts {
   http::ResponseHead head;
   Ref<const ResponseBody> body;
+  /// If set, gives the exchange that a stream or a file is to pass through on its way to the real one.
+  Function<http::Exchange&(http::Exchange&)> encode_through;
   bool end_mark = true;
   bool finish_on_shutdown = false;
 };

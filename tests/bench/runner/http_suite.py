@@ -17,7 +17,7 @@ from .servers import PREPARE, Contestant
 _SETTLE_SECONDS = 0.15
 
 
-def _run_scenario(scenario: Scenario, contestants: dict[str, Contestant], generator: Generator, plan: Plan) -> Result:
+def run_scenario(scenario: Scenario, contestants: dict[str, Contestant], generator: Generator, plan: Plan) -> Result:
     core = generator.machine.server_core
     warmed: dict[str, Server] = {}
 
@@ -54,7 +54,7 @@ def _run(plan: Plan, machine: Machine, versions: list[str]) -> Iterator[Result]:
     for scenario in scenarios:
         present = {name: contestant for name, contestant in prepared.items() if name not in scenario.absent}
         if present:
-            yield _run_scenario(scenario, present, generator, plan)
+            yield run_scenario(scenario, present, generator, plan)
 
 
 SUITE = Suite([scenario.name for scenario in SCENARIOS], list(PREPARE), _run)

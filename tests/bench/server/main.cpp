@@ -1,5 +1,7 @@
 #include <sluice/web.hpp>
 
+#include <cstdlib>
+
 using namespace sluice;
 using namespace std::chrono_literals;
 
@@ -17,12 +19,18 @@ Mono<ServerResponse> events(Flux<Student> students) {
   return ServerResponse::ok().content_type(media::event_stream).body(std::move(students));
 }
 
+RouterFunction files() {
+  const char* folder = std::getenv("BENCH_FILES");
+  return folder != nullptr ? static_files(folder) : route();
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
   return serve(
       argc, argv,
       route()
+          .nest("/files", files())
           .GET("/plaintext", [] { return "Hello, World!"; })
           .POST("/echo", [](ServerRequest request) { return request.body_to_mono<std::string>(); })
           .GET("/students/{id}", [](ServerRequest request) { return student(request.path_variable<int>("id")); })

@@ -1,5 +1,8 @@
 #include <sluice/http/detail/transport.hpp>
 
+#include <sluice/reactive/allow_blocking.hpp>
+#include <sluice/reactive/error.hpp>
+
 #include <vector>
 
 namespace sluice::http {
@@ -18,15 +21,38 @@ thread_local SpareBuffers spare_buffers;
 }  // namespace
 
 bool Transport::flush() noexcept {
-  if (output_.empty() || is_blocked()) return false;
-  const std::size_t written = socket_.try_write(output_.view());
+  if ((output_.empty() && !file_) || is_blocked()) return false;
+  const std::size_t written = output_.empty() ? 0 : socket_.try_write(output_.view());
   if (written == output_.size() || !socket_.is_open()) {
     output_.clear();
+    if (file_) [[unlikely]] {
+      send_from_file();
+    }
   } else {
-    blocked_ = std::make_unique<ByteBuffer>(std::move(output_));
-    socket_.write_when_ready(blocked_->view().substr(written));
+    write_output_when_ready(written);
   }
   return true;
+}
+
+void Transport::write_output_when_ready(std::size_t from) noexcept {
+  blocked_ = std::make_unique<ByteBuffer>(std::move(output_));
+  socket_.write_when_ready(blocked_->view().substr(from));
+}
+
+// libuv waits for room only on behalf of a write, so when the kernel stops taking the file, a small piece of it goes
+// as an ordinary one. That also brings any failure to light, of the socket or of the file.
+void Transport::send_from_file() noexcept {
+  constexpr std::size_t piece = std::size_t{16} * 1024;
+  const AllowBlocking already_in_the_cache;
+  file_->take(socket_.try_send_file(file_->file->descriptor(), file_->offset, file_->size));
+  try {
+    output().append(file_->take(piece).read());
+  } catch (...) {
+    detail::drop_error(Error::current());
+    return socket_.reset();
+  }
+  if (file_->size == 0) file_.reset();
+  if (!output_.empty()) write_output_when_ready(0);
 }
 
 void Transport::release_output() noexcept {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <sluice/io/file.hpp>
 #include <sluice/io/socket.hpp>
 #include <sluice/json/byte_buffer.hpp>
 
@@ -25,8 +26,11 @@ class Transport {
     if (output_.capacity() == 0) borrow_output();
     return output_;
   }
+  /// Sends a region after the present output. There is no room, and nothing may be appended, until it has gone.
+  void queue_file(const io::FileRegion& region) { file_ = std::make_unique<io::FileRegion>(region); }
+  void drop_file() noexcept { file_.reset(); }
   std::size_t unsent() const noexcept { return output_.size() + (blocked_ ? blocked_->size() : 0); }
-  bool has_room() const noexcept { return unsent() < output_mark; }
+  bool has_room() const noexcept { return unsent() < output_mark && !file_; }
   /// Whether the kernel has refused some of the output, and `on_written` is to come.
   bool is_blocked() const noexcept { return blocked_ != nullptr; }
   /// Writes what it can, and returns whether there was anything to write.
@@ -53,9 +57,12 @@ class Transport {
   };
 
   void borrow_output() noexcept;
+  void write_output_when_ready(std::size_t from) noexcept;
+  void send_from_file() noexcept;
 
   ByteBuffer output_;
   std::unique_ptr<ByteBuffer> blocked_;
+  std::unique_ptr<io::FileRegion> file_;
   std::unique_ptr<HeldInput> input_;
   /// Last, so that it closes before the bytes that it is writing are freed.
   io::Socket socket_;

@@ -53,6 +53,9 @@ class ServerConnection final : public Connection, private Exchange, private io::
   void set_responder(Responder& responder) noexcept override { responder_ = &responder; }
   void respond(const ResponseHead& head, std::string_view body) noexcept override;
   void begin_stream(const ResponseHead& head) noexcept override;
+  void begin_sized_stream(const ResponseHead& head, std::uint64_t size) noexcept override;
+  bool can_send_files() const noexcept override { return true; }
+  void send_file(const io::FileRegion& region) noexcept override;
   ByteBuffer& stream_buffer() noexcept override;
   bool has_room() noexcept override;
   Instant last_sent() const noexcept override { return last_sent_; }
@@ -74,6 +77,7 @@ class ServerConnection final : public Connection, private Exchange, private io::
   // Output, in server_connection_output.cpp
   std::string_view decide_connection_header(const ResponseHead& head) noexcept;
   void start_writing() noexcept;
+  void start_stream(const ResponseHead& head, std::optional<std::uint64_t> size) noexcept;
   void finish_response() noexcept;
   void finish_exchange_if_done() noexcept;
 
@@ -111,6 +115,7 @@ class ServerConnection final : public Connection, private Exchange, private io::
   Ending ending_ = Ending::keep_alive;
   bool is_head_request_ = false;
   bool body_is_chunked_ = false;
+  bool response_is_chunked_ = false;
   bool body_paused_ = false;
   bool continue_owed_ = false;
   bool room_awaited_ = false;

@@ -11,11 +11,22 @@ void ServerConnection::respond(const ResponseHead& head, std::string_view body) 
   finish_response();
 }
 
-void ServerConnection::begin_stream(const ResponseHead& head) noexcept {
+void ServerConnection::begin_stream(const ResponseHead& head) noexcept { start_stream(head, std::nullopt); }
+
+void ServerConnection::begin_sized_stream(const ResponseHead& head, std::uint64_t size) noexcept {
+  start_stream(head, size);
+}
+
+void ServerConnection::send_file(const io::FileRegion& region) noexcept {
+  transport_.queue_file(region);
+  settle_later();
+}
+
+void ServerConnection::start_stream(const ResponseHead& head, std::optional<std::uint64_t> size) noexcept {
   // HTTP/1.0 has no chunks, so there the end of the connection is the end of the body.
-  const bool chunked = !parser_.terms().is_http10;
-  if (!chunked && ending_ == Ending::keep_alive) ending_ = Ending::after_response;
-  write_head(head, {.chunked = chunked, .connection = decide_connection_header(head)}, 0, transport_.output());
+  response_is_chunked_ = !size && !parser_.terms().is_http10;
+  if (!size && !response_is_chunked_ && ending_ == Ending::keep_alive) ending_ = Ending::after_response;
+  write_head(head, {size, response_is_chunked_, decide_connection_header(head)}, 0, transport_.output());
   writing_ = Writing::streaming;
   settle_later();
 }
@@ -28,7 +39,7 @@ ByteBuffer& ServerConnection::stream_buffer() noexcept {
 }
 
 [[gnu::noinline]] void ServerConnection::start_writing() noexcept {
-  if (!parser_.terms().is_http10) chunks_.open(transport_.output());
+  if (response_is_chunked_) chunks_.open(transport_.output());
   settle_later();
 }
 
@@ -39,13 +50,14 @@ bool ServerConnection::has_room() noexcept {
 }
 
 void ServerConnection::end_stream() noexcept {
-  if (!parser_.terms().is_http10 && !is_head_request_) chunks_.finish(transport_.output());
+  if (response_is_chunked_ && !is_head_request_) chunks_.finish(transport_.output());
   finish_response();
 }
 
 void ServerConnection::abort() noexcept {
   if (writing_ == Writing::streaming && parser_.terms().is_http10) ending_ = Ending::reset;
   chunks_.close(transport_.output());
+  transport_.drop_file();
   aborted_ = true;
   stop_reading();
   finish_response();

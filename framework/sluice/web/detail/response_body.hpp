@@ -13,11 +13,17 @@ struct ResponseBody : Counted {
   enum class Kind : std::uint8_t {
     bytes,
     stream,
+    file,
     /// The answer to HEAD in place of a stream, whose size is unknown.
     omitted_stream,
   };
 
   explicit ResponseBody(Kind body_kind) noexcept : kind(body_kind) {}
+
+  /// Nothing for a stream.
+  virtual std::optional<std::uint64_t> size() const noexcept {
+    return kind == Kind::bytes ? std::optional<std::uint64_t>(bytes.size()) : std::nullopt;
+  }
 
   const Kind kind;
   /// For Kind::bytes.

@@ -46,10 +46,7 @@ void ResponseStream::attach(http::Exchange& exchange, const http::ResponseHead& 
   exchange_ = &exchange;
   end_mark_ = is_event_stream() && response.end_mark && prelude->request->head.method == HttpMethod::GET;
   finish_on_shutdown_ = !is_event_stream() || response.finish_on_shutdown;
-  if (prelude->request->head.body_size != 0 && !prelude->request->body_taken) {
-    unread_request_ = prelude->request;
-    unread_request_->streaming_exchange = &exchange;
-  }
+  if (prelude->request->streaming_exchange != nullptr) unread_request_ = prelude->request;
   exchange.set_responder(*this);
   exchange.begin_stream(head);
   outcome_.status = head.status;

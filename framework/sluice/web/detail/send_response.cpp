@@ -1,5 +1,6 @@
 #include <sluice/web/detail/send_response.hpp>
 
+#include <sluice/web/detail/file_body.hpp>
 #include <sluice/web/detail/open_stream.hpp>
 #include <sluice/web/detail/response_stream.hpp>
 
@@ -30,8 +31,17 @@ void send_with_head(const ServerRequest& request, http::Exchange& exchange, cons
   RequestState& state = *request.state();
   const ResponseBody::Kind kind = parts.body ? parts.body->kind : ResponseBody::Kind::bytes;
   const bool retry_later = refuses_event_source_for_now(request, head.status);
-  if (kind == ResponseBody::Kind::stream && !retry_later) return state.opened_stream->attach(exchange, head, parts);
+  const auto encoded = [&]() -> http::Exchange& {
+    return parts.encode_through ? parts.encode_through(exchange) : exchange;
+  };
+  if (kind == ResponseBody::Kind::stream && !retry_later) {
+    if (state.head.body_size != 0 && !state.body_taken) state.streaming_exchange = &exchange;
+    return state.opened_stream->attach(encoded(), head, parts);
+  }
   if (state.opened_stream != nullptr) state.opened_stream->stop();
+  if (kind == ResponseBody::Kind::file && !retry_later) {
+    return send_file_body(state, encoded(), head, static_cast<const FileBody&>(*parts.body));
+  }
   const std::string_view bytes = parts.body ? parts.body->bytes : std::string_view();
   if (retry_later) {
     ask_to_retry(exchange, head);
