@@ -6,6 +6,7 @@
 #include <sluice/reactive.hpp>
 #include <sluice/web/error_response.hpp>
 #include <sluice/web/filters.hpp>
+#include <sluice/web/hub.hpp>
 #include <sluice/web/router.hpp>
 #include <sluice/web/save_file.hpp>
 #include <sluice/web/serve.hpp>

@@ -9,6 +9,10 @@
 #include <cstdint>
 #include <string>
 
+namespace sluice::detail {
+class Stage;
+}
+
 namespace sluice::http {
 
 /// All that depends on the element type of a streamed body.
@@ -22,6 +26,9 @@ struct ElementCodec {
   void (*write_json)(detail::Item, ByteBuffer&);
   /// The text that the element carries. Null, or gives null, if it carries none.
   std::string* (*text)(detail::Item);
+  /// Only for a source that can be resumed: adds its current id to a heartbeat. Such a source opens with an id,
+  /// and the head waits for that, so that a client never has the stream open with nothing to resume from.
+  void (*write_resume_point)(detail::Stage& source, ByteBuffer&);
 };
 
 template <class T>
@@ -60,6 +67,7 @@ class StreamEncoder {
   StreamEncoder(StreamFormat format, const ElementCodec& codec) noexcept : codec_(codec), format_(format) {}
 
   StreamFormat format() const noexcept { return format_; }
+  const ElementCodec& codec() const noexcept { return codec_; }
 
   /// Returns the number of bytes added. If it throws, `out` is as it was.
   std::size_t write(detail::Item element, ByteBuffer& out) {

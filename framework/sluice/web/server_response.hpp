@@ -73,7 +73,7 @@ class ServerResponse {
   /// With no body, or the one it already has.
   Mono<ServerResponse> build() const;
 
-  /// Text or a DataBuffer as it is; any other value as JSON.
+  /// Text or a DataBuffer as it is; a HubStream as an event stream; any other value as JSON.
   template <class T>
   Mono<ServerResponse> body(T value);
 
@@ -120,6 +120,8 @@ Mono<ServerResponse> ServerResponse::body(T value) {
     set_text(std::string(std::move(value)));
   } else if constexpr (std::is_same_v<T, DataBuffer>) {
     set_text(std::move(value.bytes), media::octet_stream);
+  } else if constexpr (requires { std::move(value).response_body(); }) {
+    edit().body = std::move(value).response_body();
   } else {
     ByteBuffer encoded;
     json::write(value, encoded);

@@ -108,6 +108,8 @@ class Upstream {
   }
 
   bool active() const noexcept { return stage_ && !stage_->done(); }
+  /// Requires `active()`.
+  Stage& stage() const noexcept { return *stage_; }
 
   /// Cancels, and lets go of the stage and recipe after the current dispatch.
   void retire() noexcept;

@@ -40,9 +40,13 @@ struct StoredBody final : ResponseBody {
   const Storage storage;
 };
 
-struct StreamBody final : ResponseBody {
+struct RequestState;
+
+struct StreamBody : ResponseBody {
   StreamBody(Source elements, const http::ElementCodec& element_codec) noexcept
       : ResponseBody(Kind::stream), source(std::move(elements)), codec(element_codec) {}
+
+  virtual Source source_for(const Ref<RequestState>& /*request*/) const { return source; }
 
   const Source source;
   const http::ElementCodec& codec;

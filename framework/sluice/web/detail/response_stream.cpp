@@ -33,8 +33,9 @@ void ResponseStream::open(Ref<RequestState> request, const StreamBody& body, htt
   prelude.request = std::move(request);
   prelude.body = Ref<const ResponseBody>::share(&body);
   prelude.opener = &opener;
-  if (stream->is_event_stream()) prelude.end_of_turn.schedule_at_end_of_turn();
-  stream->upstream_.subscribe(body.source, *stream);
+  const bool opens_with_id = body.codec.write_resume_point != nullptr;
+  if (stream->is_event_stream() && !opens_with_id) prelude.end_of_turn.schedule_at_end_of_turn();
+  stream->upstream_.subscribe(body.source_for(prelude.request), *stream);
 }
 
 bool ResponseStream::serves(const ResponseBody* body) const noexcept { return prelude_->body.get() == body; }
@@ -170,7 +171,13 @@ void ResponseStream::request_next() noexcept {
 void ResponseStream::keep_alive() noexcept {
   const Instant due = after(exchange_->last_sent(), heartbeat_);
   if (due > now()) return heartbeat_timer_.start_at(due);
-  if (exchange_->has_room()) exchange_->stream_buffer().append(": keep-alive\n\n");
+  if (exchange_->has_room()) {
+    ByteBuffer& out = exchange_->stream_buffer();
+    out.append(": keep-alive\n");
+    const auto write_resume_point = encoder_.codec().write_resume_point;
+    if (write_resume_point != nullptr && upstream_.active()) write_resume_point(upstream_.stage(), out);
+    out.append('\n');
+  }
   heartbeat_timer_.start(heartbeat_);
 }
 

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <sluice/http/status.hpp>
 #include <sluice/reactive/mono.hpp>
+#include <sluice/web/hub/errors.hpp>
 #include <sluice/web/hub/position.hpp>
 #include <sluice/web/hub/settings.hpp>
 
@@ -9,15 +9,6 @@
 #include <string>
 #include <string_view>
 #include <vector>
-
-namespace sluice {
-
-/// An event was published to a topic that has been completed. A client is told 409.
-struct TopicCompletedError : ResponseStatusException {
-  TopicCompletedError() : ResponseStatusException(409, "this topic has been completed") {}
-};
-
-}  // namespace sluice
 
 // A store puts records in one order, and feeds them in that order to the Replica of every process that shares it,
 // the publisher's own included. Cursors, replay, filters, snapshots, resets and fan-out all work on the Replica.
@@ -46,6 +37,7 @@ class Replica {
   /// The record that directly follows the last, with a greater sequence. Its epoch may be a new one, if the store
   /// goes on from exactly that last record; ids of the earlier epochs then stay good.
   /// An event reopens a completed topic. `age` is how long the store has had the record.
+  /// Throws, and changes nothing, if the sequence does not grow or the name has a line break in it.
   virtual void append(Position position, const Record& record, Duration age = {}) = 0;
 
   virtual bool is_completed(std::string_view topic) const = 0;

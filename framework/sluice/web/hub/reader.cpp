@@ -1,0 +1,70 @@
+#include <sluice/web/hub/reader.hpp>
+
+namespace sluice::hubs {
+
+Reader::Reader(const Selection& selection, detail::Callback wake)
+    : selection_(selection),
+      feed_(Feed::of(selection.core)),
+      watches_(std::make_unique<Watch[]>(selection.topics.size())) {
+  for (std::size_t i = 0; i < selection.topics.size(); ++i) {
+    watches_[i].wake = wake;
+    feed_->add(watches_[i], selection.topics[i]);
+  }
+  ++selection.core->subscribers;
+}
+
+Reader::~Reader() {
+  for (Watch& watch : watches()) feed_->remove(watch);
+  --selection_.core->subscribers;
+}
+
+bool Reader::seek(Position position) {
+  const std::optional<Cursor> located = history().locate(position);
+  if (located) cursor_ = *located;
+  return located.has_value();
+}
+
+Found Reader::peek() {
+  Found found = peek_in_order();
+  if (selection_.latest_only && (found.entry != nullptr || found.kind == Found::Kind::gap)) return peek_latest();
+  if (found.entry != nullptr && !accepts(*found.entry)) {
+    pass(*found.entry);
+    found.kind = Found::Kind::skipped;
+  }
+  return found;
+}
+
+bool Reader::is_ending() const noexcept {
+  const std::span<Watch> all = watches();
+  return std::all_of(all.begin(), all.end(), [](const Watch& watch) { return watch.tap->window.completed; });
+}
+
+Found Reader::peek_in_order() {
+  if (cursor_.generation == feed_->generation()) {
+    Found found =
+        find_next(watches(), cursor_.position.sequence, [](const Tap& tap) -> const TopicLog& { return tap.window; });
+    if (found.kind != Found::Kind::gap) return found;
+  }
+  return history().next(watches(), cursor_);
+}
+
+// Of each topic's latest wanted event, the earliest goes first: the cursor then passes only what is superseded.
+Found Reader::peek_latest() {
+  History::Latest latest = history().latest(watches(), cursor_);
+  Found earliest{Found::Kind::skipped};
+  for (std::size_t i = 0; i < latest.events.size(); ++i) {
+    Found& found = latest.events[i];
+    while (found.entry != nullptr && !accepts(*found.entry)) {
+      found = history().last_up_to(*watches_[i].tap, cursor_, found.entry->position.sequence - 1);
+    }
+    if (found.kind == Found::Kind::gap) return std::move(found);
+    if (found.entry == nullptr) continue;
+    if (earliest.entry == nullptr || found.entry->position.sequence < earliest.entry->position.sequence) {
+      earliest = std::move(found);
+    }
+  }
+  if (earliest.entry == nullptr) cursor_.position = latest.head;
+  return earliest;
+}
+
+}  // namespace sluice::hubs

@@ -1,0 +1,3 @@
+#include "behaviour/fixture.hpp"
+
+sluice::HubSettings hub_test::settings() { return {}; }
