@@ -184,7 +184,7 @@ TEST_CASE("a failure of publish_and_forget is logged") {
   CHECK(support::eventually([&] { return log.contains("this topic has been completed"); }));
 }
 
-TEST_CASE("a subscriber may publish, and a stream outlives the last handle to its hub") {
+TEST_CASE("a subscriber may publish to its own topic") {
   const auto counting = [] {
     const Hub<int> hub(settings());
     hub.publish("a", 1).block();

@@ -180,7 +180,8 @@ TEST_CASE("a snapshot opens a stream and follows each reset, but not a resume") 
 TEST_CASE("what is published while a snapshot loads follows it") {
   const Hub<int> hub(settings());
   const auto load = [hub] {
-    return hub.publish("a", 2).map([](auto&&) { return 0; }).default_if_empty(1).delay_element(2ms);
+    hub.publish_and_forget("a", 2);
+    return mono::just(1).delay_element(2ms);
   };
   const Consumer consumer(hub.subscribe("a").from_snapshot(load), unbounded);
   consumer.expect("1 2");
