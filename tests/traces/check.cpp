@@ -23,6 +23,10 @@ void check(const std::string& id, Pipeline (*build)()) {
   CHECK(show(actual.dropped) == show(expected.dropped));
 }
 
+TEST_CASE("every recorded trace has a pipeline") {
+  for (const auto& entry : recorded()) CHECK_MESSAGE(enrolled().contains(entry.first), entry.first);
+}
+
 TEST_CASE("each difference from Reactor is a real one, and is a quirk of Reactor's or a stated departure") {
   std::size_t departures = 0;
   for (const auto& entry : differences()) {

@@ -31,11 +31,9 @@ TRACE("create.mono-first-signal-wins", mono::create<int>([](auto sink) {
         sink.success(2);
       }))
 
-TRACE("window.exact-multiple", flux::range(1, 4).window(2).flat_map(listed, 1))
+TRACE("window.exact-multiple", flux::range(1, 4).window(2).concat_map(listed))
 TRACE("window.error-reaches-open-window", timed("10:1 20:2 30:3 40:error").window(2).flat_map([](Flux<int> w) {
-  return w.do_on_error([](const Error&) { log("window error"); }).on_error_resume([](const Error&) {
-    return flux::empty();
-  });
+  return w.do_on_error([](const Error&) { log("window error"); }).on_error_complete();
 }))
 TRACE("window.duration-emits-empty-windows", timed("10:1 20:2 120:3 130:complete").window(50ms).flat_map(listed))
 TRACE("groupBy.cancelled-group-reopens", timed("10:1 20:3 30:5 40:complete").group_by(parity_of).flat_map([](auto g) {
@@ -43,11 +41,11 @@ TRACE("groupBy.cancelled-group-reopens", timed("10:1 20:3 30:5 40:complete").gro
   return g.take(2);
 }))
 TRACE("groupBy.concatMap-buffers-other-groups",
-      timed("10:1 20:2 30:3 40:4 50:complete").group_by(parity_of).flat_map([](auto g) { return g; }, 1))
+      timed("10:1 20:2 30:3 40:4 50:complete").group_by(parity_of).concat_map([](auto g) { return g; }))
 TRACE("mix.ordered-per-key",
       timed("1:1 2:2 3:3 4:4 5:complete")
           .group_by(parity_of)
-          .flat_map([](auto g) { return g.flat_map([](int i) { return later(i == 1 ? 50 : 10, i); }, 1); })
+          .flat_map([](auto g) { return g.concat_map([](int i) { return later(i == 1 ? 50 : 10, i); }); })
           .map([](int i) { return "done" + std::to_string(i); }))
 
 TRACE("share.late-subscriber-misses-values", spy("src", timed("10:1 20:2 30:complete")).share())

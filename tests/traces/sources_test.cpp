@@ -20,5 +20,37 @@ TRACE("defer.per-subscriber", flux::defer([n = Counter()] { return flux::just(n(
 TRACE("defer.supplier-throws", flux::defer([] { return flux::just(fail("boom")); }))
 TRACE("fromCallable.throws", mono::from_callable([] { return fail("boom"); }))
 TRACE("delay.late-demand", mono::delay(20ms))
+TRACE("justOrEmpty.present-and-absent",
+      flux::concat(mono::just_or_empty(std::optional<int>()), mono::just_or_empty(std::optional(7))))
+TRACE("generate.cancel-cleans-up", flux::generate<int>([] { return 1; },
+                                                       [](int i, auto& sink) {
+                                                         sink.next(i);
+                                                         return i + 1;
+                                                       },
+                                                       logs("cleanup ")))
+TRACE("generate.two-nexts-in-a-round", flux::generate<int>([](auto& sink) {
+        sink.next(1);
+        sink.next(2);
+      }))
+TRACE("using.lazy-cleanup-after-error",
+      flux::using_([] { return "res"; }, [](auto&) { return timed("10:1 20:error"); }, logs("close "), false))
+TRACE("using.mono-cleanup-before-value",
+      mono::using_([] { return "res"; }, [](auto&) { return later(10, 1); }, logs("close ")))
+TRACE("using.cancel",
+      flux::using_([] { return "res"; }, [](auto&) { return spy("src", timed("10:1 20:2")); }, logs("close ")))
+TRACE("using.factory-throws",
+      flux::using_([] { return "res"; }, [](auto&) { return flux::just(fail("boom")); }, logs("close ")))
+TRACE("fromCallable.when-called", mono::from_callable([] {
+        log("called");
+        return 1;
+      }))
+TRACE("fromSupplier.when-called", mono::from_supplier([] {
+        log("called");
+        return 1;
+      }))
+TRACE("fromSupplier.cancel-in-onSubscribe", mono::from_supplier([] {
+        log("called");
+        return 1;
+      }))
 
 }  // namespace traces

@@ -81,6 +81,8 @@ std::string name(const Error& error) {
   if (error.is<TimeoutError>()) return "<timeout>";
   if (error.is<OverflowError>()) return "<overflow>";
   if (error.is<NoSuchElementError>()) return "<no-such-element>";
+  if (error.is<RetryExhaustedError>()) return "<retry-exhausted>";
+  if (error.is<TooManyElementsError>()) return "<too-many-elements>";
   if (error.is<std::out_of_range>()) return "<index-out-of-bounds>";
   if (error.is<std::invalid_argument>()) return "<illegal-argument>";
   if (error.is<IllegalStateError>()) return "<illegal-state>";
@@ -97,8 +99,12 @@ void at(int time, detail::Function<void()> action) {
   mono::delay(Instant(ms(time)) - detail::now()).subscribe([action](std::int64_t) { action(); });
 }
 
+Mono<std::string> context_value(const std::string& key) {
+  return mono::defer_contextual([key](const Context& context) { return mono::just(context.get<std::string>(key)); });
+}
+
 Mono<int> fail_later(int time, const std::string& message) {
-  return mono::delay(ms(time)).flat_map([message](std::int64_t) { return mono::error<int>(err(message)); });
+  return mono::delay(ms(time)).then(mono::error<int>(err(message)));
 }
 
 Flux<int> timed(const std::string& events) {

@@ -47,6 +47,9 @@ auto later(int time, T value) {
   return mono::delay(ms(time)).map([value](std::int64_t) { return value; });
 }
 
+/// The string under `key` in the subscriber's Context.
+Mono<std::string> context_value(const std::string& key);
+
 Mono<int> fail_later(int time, const std::string& message);
 Flux<int> timed(const std::string& events);
 

@@ -1,29 +1,27 @@
 #pragma once
 
-#include <sluice/reactive/detail/call.hpp>
-#include <sluice/reactive/detail/inner_source.hpp>
-#include <sluice/reactive/detail/printing.hpp>
-#include <sluice/reactive/detail/to_source.hpp>
-#include <sluice/reactive/operators/context_write.hpp>
-#include <sluice/reactive/operators/fallback.hpp>
 #include <sluice/reactive/operators/filter.hpp>
+#include <sluice/reactive/operators/from_iterable.hpp>
+#include <sluice/reactive/operators/handle.hpp>
 #include <sluice/reactive/operators/hop.hpp>
-#include <sluice/reactive/operators/just.hpp>
-#include <sluice/reactive/operators/log.hpp>
 #include <sluice/reactive/operators/map.hpp>
-#include <sluice/reactive/operators/peek.hpp>
+#include <sluice/reactive/operators/race.hpp>
+#include <sluice/reactive/operators/stamp.hpp>
 #include <sluice/reactive/operators/subscribe.hpp>
+#include <sluice/reactive/sequencing_operators.hpp>
 
 namespace sluice {
 
-/// The operators that Mono and Flux both have. Each returns a new pipeline and leaves this one as it was.
+/// The operators that Mono and Flux both have, with more in its bases: SequencingOperators, RecoveringOperators and
+/// WatchingOperators. Each returns a new pipeline and leaves this one as it was.
 /// The trailing `Where` of each records the caller's line; leave it out.
 template <template <class> class Self, class T>
-class CommonOperators {
+class CommonOperators : public SequencingOperators<Self, T> {
  protected:
   using Value = detail::Element<T>;
   using Item = detail::Item;
   using Where = detail::Where;
+  using SequencingOperators<Self, T>::upstream;
 
  public:
   using value_type = T;
@@ -47,6 +45,75 @@ class CommonOperators {
         detail::make_operator<detail::FilterStage<Value, F>>({"filter", where}, upstream(), std::move(accepts)));
   }
 
+  /// Replaces each element with the value of the std::optional `transform(element)`, and drops it if there is none.
+  template <class F>
+  auto map_not_null(F transform, Where where = Where::current()) const {
+    using Result = detail::ResultWith<F, Value>;
+    static_assert(detail::is_instance_of<Result, std::optional>, "map_not_null's callback must return a std::optional");
+    auto handler = [transform = std::move(transform)](detail::HeldItem&, Item item, detail::Round& round) {
+      if (Result result = detail::call_with(transform, item.as<Value>())) round.next(Item::of(*result));
+    };
+    return handled<typename Result::value_type>({"map_not_null", where}, std::move(handler));
+  }
+
+  /// Calls `handler(element, SynchronousSink<U>&)`, which may emit one `U`, end the stream, or do both or neither.
+  template <class U = T, class F>
+  Self<U> handle(F handler, Where where = Where::current()) const {
+    return handled<U>({"handle", where},
+                      [handler = std::move(handler)](detail::HeldItem&, Item item, detail::Round& round) {
+                        SynchronousSink<U> sink(round);
+                        detail::call(handler, item.take<Value>(), sink);
+                      });
+  }
+
+  /// Emits the contents of the container or range `elements_of(element)`, with `prefetch` elements requested ahead.
+  template <class F>
+  auto flat_map_iterable(F elements_of, Demand prefetch = 256, Where where = Where::current()) const {
+    const detail::Site site{"flat_map_iterable", where};
+    using Iterable = detail::ResultWith<F, Value>;
+    auto inner_for = [site, elements_of = std::move(elements_of)](Item item) {
+      return detail::from_iterable<true>(site, Iterable(detail::call_with(elements_of, item.as<Value>())));
+    };
+    return Flux<detail::IterableElement<Iterable>>(
+        detail::concat_map(site, upstream(), std::move(inner_for), prefetch));
+  }
+
+  /// Pairs each element with the time since the one before it, or since the subscription.
+  auto elapsed(Where where = Where::current()) const {
+    using Stamped = std::pair<Duration, Value>;
+    const auto stamp = [](Duration time, Item item) { return detail::held(Stamped(time, item.take<Value>())); };
+    return Self<Stamped>(detail::elapsed({"elapsed", where}, upstream(), stamp));
+  }
+
+  /// Pairs each element with the time of day.
+  auto timestamp(Where where = Where::current()) const {
+    return map([](Value element) { return std::pair(detail::wall_time(), std::move(element)); }, where);
+  }
+
+  /// Turns each element, and then the end, into a Signal. A Mono gives only the first of those.
+  auto materialize(Where where = Where::current()) const {
+    const detail::Site site{"materialize", where};
+    const auto ending = [site](Signal<T> signal) { return detail::just_source(site, std::move(signal)); };
+    detail::Source elements = map([](Value element) { return Signal<T>::next(std::move(element)); }, where).source();
+    detail::Source completion = detail::defer_source(site, [ending] { return ending(Signal<T>::complete()); });
+    detail::Source signals = this->is_mono ? detail::switch_if_empty(site, elements, completion)
+                                           : detail::concat(site, {elements, completion});
+    return Self<Signal<T>>(detail::on_error_resume(
+        site, std::move(signals), [ending](const Error& error) { return ending(Signal<T>::failure(error)); }));
+  }
+
+  /// Turns Signals back into elements and an end.
+  auto dematerialize(Where where = Where::current()) const
+    requires detail::is_instance_of<T, Signal>
+  {
+    return handled<typename T::value_type>(
+        {"dematerialize", where}, [](detail::HeldItem&, Item item, detail::Round& round) {
+          T& signal = item.as<T>();
+          if (signal.is_on_next()) return round.next(Item::of(signal.get()));
+          round.end(signal.is_on_error() ? std::optional(signal.error()) : std::nullopt);
+        });
+  }
+
   // Falling back
 
   /// Emits `value` if this completes with no element.
@@ -62,67 +129,34 @@ class CommonOperators {
                                            detail::fallback_source<Self, T>(std::move(fallback))));
   }
 
-  /// Goes on with `resume(error)` after an error. With `E`, only after one of that type, and `resume` gets an `E`.
-  template <class E = Error, class F>
-  Self<T> on_error_resume(F resume, Where where = Where::current()) const {
-    return resume_on<E>({"on_error_resume", where}, [resume = std::move(resume)](const E& error) {
-      return detail::fallback_source<Self, T>(detail::call(resume, error));
-    });
+  /// Follows whichever of this and `other` signals first.
+  template <class P>
+  Self<T> or_(P other, Where where = Where::current()) const {
+    return Self<T>(
+        detail::first_with_signal({"or_", where}, {upstream(), detail::fallback_source<Self, T>(std::move(other))}));
   }
 
-  /// Emits `value` and completes in place of an error. With `E`, only in place of one of that type.
-  template <class E = Error>
-  Self<T> on_error_return(Value value, Where where = Where::current()) const {
-    const detail::Site site{"on_error_return", where};
-    return resume_on<E>(site, [fallback = detail::just_source(site, std::move(value))](const E&) { return fallback; });
-  }
+  // Reusing steps
 
-  // Watching
-
-  /// Calls `observe(element)` before passing each element on.
+  /// `steps(*this)`, now. `as` allows any result.
   template <class F>
-  Self<T> do_on_next(F observe, Where where = Where::current()) const {
-    return peek({"do_on_next", where}, {.next = typed_observer<Value>(std::move(observe))});
+  auto transform(F steps) const {
+    static_assert(detail::Reactive<detail::ResultOf<F, const Self<T>&>>,
+                  "transform's callback is given the whole pipeline and must return one; for each element use map");
+    return as(std::move(steps));
   }
-
-  /// Calls `observe(error)` before passing an error on. With `E`, only for one of that type.
-  template <class E = Error, class F>
-  Self<T> do_on_error(F observe, Where where = Where::current()) const {
-    return peek({"do_on_error", where}, {.error = [observe = std::move(observe)](const Error& error) {
-                  if (const E* match = error.as<E>()) detail::call(observe, *match);
-                }});
-  }
-
-  /// Calls `observe()` before passing completion on.
   template <class F>
-  Self<T> do_on_complete(F observe, Where where = Where::current()) const {
-    return peek({"do_on_complete", where}, {.complete = observer<>(std::move(observe))});
+  auto as(F convert) const {
+    return detail::call(convert, this->self());
   }
 
-  /// Calls `observe()` before passing a cancellation upstream.
+  /// `steps(*this)`, anew for each subscription.
   template <class F>
-  Self<T> do_on_cancel(F observe, Where where = Where::current()) const {
-    return peek({"do_on_cancel", where}, {.cancel = observer<>(std::move(observe))});
-  }
-
-  /// Calls `observe(SignalType)` exactly once, after the subscription has ended in any way.
-  template <class F>
-  Self<T> do_finally(F observe, Where where = Where::current()) const {
-    return peek({"do_finally", where}, {.finally = observer<SignalType>(std::move(observe))});
-  }
-
-  /// Calls `release(element)` for each `U` that an earlier step drops: filtered out, or queued at a cancellation.
-  template <class U = Value, class F>
-  Self<T> do_on_discard(F release, Where where = Where::current()) const {
-    return Self<T>(detail::on_discard({"do_on_discard", where}, upstream(), [release = std::move(release)](Item item) {
-      if (item.is<U>()) detail::call(release, item.as<U>());
-    }));
-  }
-
-  /// Writes every signal to the log, under `name` or else the caller's line.
-  Self<T> log(std::string name = {}, Where where = Where::current()) const {
-    return Self<T>(detail::log_signals({"log", where}, upstream(), std::move(name),
-                                       [](Item item) { return detail::print(item.as<Value>()); }));
+  auto transform_deferred(F steps, Where where = Where::current()) const {
+    auto supply = [steps = std::move(steps), pipeline = this->self()] {
+      return detail::call(steps, pipeline).source();
+    };
+    return detail::ResultOf<F, const Self<T>&>(detail::defer_source({"transform_deferred", where}, std::move(supply)));
   }
 
   // Context and threads
@@ -173,31 +207,12 @@ class CommonOperators {
   }
 
  protected:
-  detail::Source upstream() const { return static_cast<const Self<T>&>(*this).source(); }
-
   template <class F>
   using InnerElement = typename detail::InnerOf<detail::ResultWith<F, Value>>::type;
 
-  Self<T> peek(detail::Site site, detail::Observers observers) const {
-    return Self<T>(detail::peek(site, upstream(), std::move(observers)));
-  }
-
-  template <class... Args, class F>
-  static auto observer(F observe) {
-    return [observe = std::move(observe)](Args... args) { detail::call(observe, args...); };
-  }
-
-  template <class U, class F>
-  static auto typed_observer(F observe) {
-    return [observe = std::move(observe)](Item item) { detail::call(observe, std::as_const(item.as<U>())); };
-  }
-
-  template <class E, class F>
-  Self<T> resume_on(detail::Site site, F resume) const {
-    return Self<T>(detail::on_error_resume(site, upstream(), [resume = std::move(resume)](const Error& error) {
-      const E* match = error.as<E>();
-      return match != nullptr ? resume(*match) : detail::Source();
-    }));
+  template <class U>
+  Self<U> handled(detail::Site site, detail::Handler handler) const {
+    return Self<U>(detail::handle(site, upstream(), std::move(handler)));
   }
 };
 

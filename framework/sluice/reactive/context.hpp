@@ -25,6 +25,8 @@ struct ContextHooks {
   /// The scheduler that `publish_on` has moved these stages to, and the worker that subscribed to them.
   WorkerPool* placement = nullptr;
   std::shared_ptr<Mailbox> origin;
+  /// Set upstream of a `checkpoint`: errors record the steps that they pass.
+  bool leaves_trail = false;
 };
 
 struct ContextEntry {
@@ -120,6 +122,10 @@ class ContextScope {
 namespace detail {
 
 void call_discard_hook(Item item) noexcept;
+
+inline bool has_discard_hook() noexcept {
+  return this_thread.context != nullptr && this_thread.context->hooks.on_discard;
+}
 
 /// Tells `do_on_discard` of an element that will never be delivered.
 inline void discard(Item item) noexcept {

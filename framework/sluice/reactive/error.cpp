@@ -15,6 +15,29 @@ struct CaughtException final : detail::Thrown {
   const std::exception* caught;
 };
 
+struct TrailedException final : detail::Thrown {
+  TrailedException(detail::Ref<const Thrown> thrown, std::string passed)
+      : original(*thrown->trail() == '\0' ? std::move(thrown) : static_cast<const TrailedException&>(*thrown).original),
+        steps(std::move(passed)) {}
+
+  const std::exception* exception() const noexcept override { return original->exception(); }
+  [[noreturn]] void rethrow() const override {
+    original->rethrow();
+    std::terminate();
+  }
+  const char* trail() const noexcept override { return steps.c_str(); }
+
+  detail::Ref<const Thrown> original;
+  std::string steps;
+};
+
+std::string list_messages(const std::vector<Error>& errors) {
+  std::string text = std::to_string(errors.size()) + " errors";
+  const char* separator = ": ";
+  for (const Error& error : errors) text += std::exchange(separator, "; ") + error.describe();
+  return text;
+}
+
 }  // namespace
 
 Error Error::current() noexcept {
@@ -46,8 +69,41 @@ void Error::rethrow() const {
   std::terminate();
 }
 
-void detail::drop_error(const Error& error) noexcept {
-  logging::error(std::string("unhandled error: ") + error.what());
+std::string Error::describe() const {
+  const std::string trail = thrown_->trail();
+  return trail.empty() ? what() : what() + (" [through " + trail + "]");
 }
+
+Error Error::after_passing(const std::string& step) const {
+  // A recursive pipeline can be of any depth, and the steps nearest the cause say the most.
+  constexpr std::size_t longest_trail = 4096;
+  const std::string_view trail = thrown_->trail();
+  // An operator that is made of several steps shows once.
+  if (trail.size() > longest_trail || trail == step || trail.ends_with(" > " + step)) return *this;
+  return Error(detail::make_ref<TrailedException>(thrown_, trail.empty() ? step : std::string(trail) + " > " + step));
+}
+
+Error Error::with_trail_of(const Error& other) const {
+  const char* trail = other.thrown_->trail();
+  return *trail == '\0' ? *this : Error(detail::make_ref<TrailedException>(thrown_, trail));
+}
+
+RetryExhaustedError::RetryExhaustedError(std::int64_t retries, Error cause)
+    : runtime_error("gave up after " + std::to_string(retries) + (retries == 1 ? " retry: " : " retries: ") +
+                    cause.what()),
+      cause_(std::move(cause)) {}
+
+CompositeError::CompositeError(std::vector<Error> errors)
+    : runtime_error(list_messages(errors)), errors_(std::move(errors)) {}
+
+void detail::ErrorList::add(Error error) {
+  constexpr std::size_t most_errors = 256;
+  if (errors_.size() == most_errors) return drop_error(error);
+  errors_.push_back(std::move(error));
+}
+
+Error detail::ErrorList::combined() const { return errors_.size() == 1 ? errors_.front() : CompositeError(errors_); }
+
+void detail::drop_error(const Error& error) noexcept { logging::error("unhandled error: " + error.describe()); }
 
 }  // namespace sluice

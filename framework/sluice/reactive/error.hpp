@@ -9,6 +9,7 @@
 #include <type_traits>
 #include <typeinfo>
 #include <utility>
+#include <vector>
 
 namespace sluice {
 
@@ -19,6 +20,8 @@ struct Thrown : Counted {
   /// Null if the exception does not derive from std::exception.
   virtual const std::exception* exception() const noexcept = 0;
   [[noreturn]] virtual void rethrow() const = 0;
+  /// The steps of a pipeline that it has passed, if they were recorded.
+  virtual const char* trail() const noexcept { return ""; }
 };
 
 template <class E>
@@ -72,6 +75,13 @@ class Error {
   const char* what() const noexcept;
   [[noreturn]] void rethrow() const;
 
+  /// One line for a log: the message, then the steps recorded by `checkpoint` or `hooks::on_operator_debug`.
+  std::string describe() const;
+
+  /// For operators: the same exception, with one more step on its trail or with another error's trail.
+  Error after_passing(const std::string& step) const;
+  Error with_trail_of(const Error& other) const;
+
  private:
   explicit Error(detail::Ref<const detail::Thrown> thrown) noexcept : thrown_(std::move(thrown)) {}
 
@@ -115,7 +125,47 @@ struct IllegalStateError : std::logic_error {
   using std::logic_error::logic_error;
 };
 
+/// A second element came where only one was allowed.
+struct TooManyElementsError : std::out_of_range {
+  using std::out_of_range::out_of_range;
+};
+
+/// `retry_when` gave up.
+class RetryExhaustedError : public std::runtime_error {
+ public:
+  RetryExhaustedError(std::int64_t retries, Error cause);
+
+  /// The last attempt's error.
+  const Error& cause() const noexcept { return cause_; }
+
+ private:
+  Error cause_;
+};
+
+/// Several errors that were held back until the end.
+class CompositeError : public std::runtime_error {
+ public:
+  explicit CompositeError(std::vector<Error> errors);
+
+  const std::vector<Error>& errors() const noexcept { return errors_; }
+
+ private:
+  std::vector<Error> errors_;
+};
+
 namespace detail {
+
+/// Errors that are held back. Any past the first 256 are logged instead.
+class ErrorList {
+ public:
+  void add(Error error);
+  bool empty() const noexcept { return errors_.empty(); }
+  /// The only one, or a CompositeError.
+  Error combined() const;
+
+ private:
+  std::vector<Error> errors_;
+};
 
 /// Logs an error that nobody can receive.
 void drop_error(const Error& error) noexcept;

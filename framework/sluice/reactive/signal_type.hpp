@@ -2,7 +2,7 @@
 
 namespace sluice {
 
-/// How a subscription ended, as told to `do_finally`.
-enum class SignalType { on_complete, on_error, cancel };
+/// The kind of a Signal, or how a subscription ended, as told to `do_finally`.
+enum class SignalType { on_next, on_complete, on_error, cancel };
 
 }  // namespace sluice

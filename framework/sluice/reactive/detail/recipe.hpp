@@ -1,8 +1,10 @@
 #pragma once
 
+#include <sluice/reactive/context.hpp>
 #include <sluice/reactive/detail/item.hpp>
 #include <sluice/reactive/detail/ref.hpp>
 
+#include <atomic>
 #include <optional>
 #include <source_location>
 #include <string>
@@ -14,7 +16,7 @@ class WorkerPool;
 
 using Where = std::source_location;
 
-/// An operator's name, and the line of user code that added it.
+/// An operator's name, and the line of user code that added it. A step that lacks either stays out of errors' trails.
 struct Site {
   const char* name;
   Where where;
@@ -47,13 +49,29 @@ class Recipe : public Counted {
 /// A Mono or a Flux without its element type.
 using Source = Ref<const Recipe>;
 
+// NOLINTNEXTLINE(bugprone-dynamic-static-initializers): constinit
+extern constinit std::atomic<bool> operator_debug;
+
+Receiver& add_to_trail(const Site& site, Receiver& down) noexcept;
+
+/// Whether errors are to record the steps that they pass: under the debug switch, or upstream of a `checkpoint`.
+inline bool records_trails() noexcept {
+  const ContextData* context = this_thread.context;
+  return operator_debug.load(std::memory_order_relaxed) || (context != nullptr && context->hooks.leaves_trail);
+}
+
+/// The receiver that the step at `site` signals: usually `down` itself.
+inline Receiver& with_trail(const Site& site, Receiver& down) noexcept {
+  return records_trails() ? add_to_trail(site, down) : down;
+}
+
 template <class Subscribe>
 class RecipeOf final : public Recipe {
  public:
   RecipeOf(Site site, WorkerPool* placement, Subscribe&& subscribe)
       : Recipe(site, placement), subscribe_(std::move(subscribe)) {}
 
-  void subscribe(Receiver& down) const noexcept override { subscribe_(down); }
+  void subscribe(Receiver& down) const noexcept override { subscribe_(with_trail(site(), down)); }
 
  private:
   Subscribe subscribe_;

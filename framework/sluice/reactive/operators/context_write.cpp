@@ -84,4 +84,12 @@ Source on_discard(Site site, Source source, Function<void(Item)> hook) {
   });
 }
 
+Source leave_trail(Source source) {
+  return change_context({nullptr}, std::move(source), [] {
+    ContextHooks hooks = Context::current().hooks();
+    hooks.leaves_trail = true;
+    return Context::current().with_hooks(std::move(hooks));
+  });
+}
+
 }  // namespace sluice::detail

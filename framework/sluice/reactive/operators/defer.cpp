@@ -14,15 +14,21 @@ class DeferStage final : public Operator {
 
 }  // namespace
 
-Source defer_source(Site site, Function<Source()> supply) {
-  return make_source(site, [supply = std::move(supply)](Receiver& down) {
+Source defer_source(Site site, Function<Source()> supply, WorkerPool* placement) {
+  auto subscribe = [supply = std::move(supply)](Receiver& down) {
     try {
       Source supplied = supply();
       (new DeferStage(down))->begin(std::move(supplied));
     } catch (...) {
       subscribe_failed(down, Error::current());
     }
-  });
+  };
+  return make_source(site, std::move(subscribe), placement);
+}
+
+Source unplaced(Source source) {
+  if (source->placement() == nullptr) return source;
+  return defer_source({nullptr}, [source = std::move(source)] { return source; });
 }
 
 }  // namespace sluice::detail

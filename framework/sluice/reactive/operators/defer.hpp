@@ -6,6 +6,9 @@
 namespace sluice::detail {
 
 /// Calls `supply` for each subscription, and subscribes to its result. Demand passes through.
-Source defer_source(Site site, Function<Source()> supply);
+Source defer_source(Site site, Function<Source()> supply, WorkerPool* placement = nullptr);
+
+/// `source`, with the steps after it left on their subscriber's worker even if it ends in a `publish_on`.
+Source unplaced(Source source);
 
 }  // namespace sluice::detail

@@ -1,5 +1,6 @@
 #include <sluice/reactive/operators/fallback.hpp>
 
+#include <sluice/reactive/detail/inner_source.hpp>
 #include <sluice/reactive/detail/switching.hpp>
 
 namespace sluice::detail {
@@ -31,22 +32,38 @@ class ResumeStage final : public Switching {
 
   void on_error(Error error) noexcept override {
     Source fallback;
-    if (!has_switched() && !attempt([&] { fallback = resume_(error); })) return;
+    if (!has_switched() && !attempt([&] { fallback = lend_error(error); })) return;
     if (!fallback) return fail(std::move(error));
     switch_to(std::move(fallback));
   }
 
  private:
+  /// A coroutine that `resume_` starts may refer to the error for as long as it runs.
+  Source lend_error(Error error) const {
+    const auto lent = make_ref<Lent<Error, Error>>(std::move(error));
+    const LendScope scope(*lent);
+    return resume_(lent->argument);
+  }
+
   const Function<Source(const Error&)>& resume_;
 };
 
 class ContinueStage final : public Switching {
  public:
-  ContinueStage(Receiver& down, const Function<Source(Item)>& next) noexcept : Switching(down), make_next_(next) {}
+  ContinueStage(Receiver& down, const Function<Source(Item)>& next, bool many) noexcept
+      : Switching(down), make_next_(next), many_(many) {}
+
+  void on_subscribe(StagePtr upstream) noexcept override {
+    const bool is_first = !has_switched();
+    Switching::on_subscribe(std::move(upstream));
+    if (is_first && many_) upstream_.request(unbounded);
+  }
 
   void request(Demand count) noexcept override {
-    if (has_switched() || demand_ == 0) return Switching::request(count);
-    demand_ = add_demand(demand_, count);
+    if (has_switched()) return Switching::request(count);
+    const bool starts_source = !many_ && demand_ == 0;
+    demand_ = many_ ? add_demand(demand_, count) : unbounded;
+    if (starts_source) upstream_.request(count);
   }
 
   void on_next(Item item) noexcept override {
@@ -66,6 +83,7 @@ class ContinueStage final : public Switching {
 
  private:
   const Function<Source(Item)>& make_next_;
+  const bool many_;
   Source following_;
 };
 
@@ -80,7 +98,11 @@ Source on_error_resume(Site site, Source source, Function<Source(const Error&)> 
 }
 
 Source continue_with(Site site, Source source, Function<Source(Item)> next) {
-  return make_operator<ContinueStage>(site, std::move(source), std::move(next));
+  return make_operator<ContinueStage>(site, std::move(source), std::move(next), false);
+}
+
+Source continue_with_many(Site site, Source source, Function<Source(Item)> next) {
+  return make_operator<ContinueStage>(site, std::move(source), std::move(next), true);
 }
 
 }  // namespace sluice::detail

@@ -15,4 +15,7 @@ Source on_error_resume(Site site, Source source, Function<Source(const Error&)> 
 /// For a source of at most one element: goes on with what `next` makes of it, once the source has completed.
 Source continue_with(Site site, Source source, Function<Source(Item)> next);
 
+/// The same, but requests that element without waiting for demand, and passes demand on to the next source.
+Source continue_with_many(Site site, Source source, Function<Source(Item)> next);
+
 }  // namespace sluice::detail

@@ -1,5 +1,6 @@
 #include <sluice/reactive/operators/flat_map.hpp>
 
+#include <sluice/reactive/detail/arguments.hpp>
 #include <sluice/reactive/detail/draining.hpp>
 #include <sluice/reactive/detail/item_queue.hpp>
 #include <sluice/reactive/detail/worker.hpp>
@@ -163,9 +164,8 @@ class FlatMapStage final : public Draining<Operator> {
 }  // namespace
 
 Source flat_map(Site site, Source source, Function<Source(Item)> inner_for, Demand concurrency, Demand prefetch) {
-  if (concurrency <= 0 || prefetch <= 0) {
-    throw std::invalid_argument(describe(site) + ": concurrency and prefetch must be at least 1");
-  }
+  require_positive(site, "concurrency", concurrency);
+  require_positive(site, "prefetch", prefetch);
   return make_operator<FlatMapStage>(site, std::move(source), std::move(inner_for), concurrency, prefetch);
 }
 

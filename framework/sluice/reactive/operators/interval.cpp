@@ -1,5 +1,6 @@
 #include <sluice/reactive/operators/interval.hpp>
 
+#include <sluice/reactive/detail/arguments.hpp>
 #include <sluice/reactive/detail/draining.hpp>
 
 namespace sluice::detail {
@@ -46,7 +47,7 @@ class TickStage final : public Draining<Stage> {
 }  // namespace
 
 Source interval_source(Site site, Duration first, Duration period) {
-  if (period <= Duration::zero()) throw std::invalid_argument(describe(site) + ": the period must be positive");
+  require_positive(site, "the period", period);
   return make_source(site, [first, period](Receiver& down) { (new TickStage(down, period))->begin(first); });
 }
 

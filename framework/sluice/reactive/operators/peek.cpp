@@ -23,15 +23,26 @@ class PeekStage final : public Operator {
   }
 
   void on_next(Item item) noexcept override {
-    const std::optional<Error> failure = notify(observers_.next, item);
-    if (!failure) return emit(item);
+    emitted_ = true;
+    std::optional<Error> failure = notify(observers_.next, item);
+    if (!failure && observers_.is_mono) failure = notify(observers_.complete);
+    if (!failure) {
+      emit(item);
+      if (observers_.is_mono) after_terminal();
+      return;
+    }
     upstream_.cancel();
     discard(item);
     end(failure);
   }
 
   void on_error(Error error) noexcept override { end(notify(observers_.error, error).value_or(error)); }
-  void on_complete() noexcept override { end(notify(observers_.complete)); }
+
+  void on_complete() noexcept override {
+    if (emitted_ && observers_.is_mono) return end(std::nullopt);
+    const std::optional<Error> failure = emitted_ ? std::nullopt : notify(observers_.empty);
+    end(failure ? failure : notify(observers_.complete));
+  }
 
  private:
   void on_cancel() noexcept override {
@@ -47,7 +58,14 @@ class PeekStage final : public Operator {
     } else {
       complete();
     }
-    if (!cancelled) finalize(error ? SignalType::on_error : SignalType::on_complete);
+    if (cancelled) return;
+    after_terminal();
+    finalize(error ? SignalType::on_error : SignalType::on_complete);
+  }
+
+  void after_terminal() noexcept {
+    if (std::exchange(terminated_, true)) return;
+    if (const auto failure = notify(observers_.terminated)) drop_error(*failure);
   }
 
   void finalize(SignalType type) noexcept {
@@ -66,6 +84,8 @@ class PeekStage final : public Operator {
   }
 
   const Observers& observers_;
+  bool emitted_ = false;
+  bool terminated_ = false;
 };
 
 }  // namespace

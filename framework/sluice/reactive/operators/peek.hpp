@@ -8,7 +8,7 @@
 
 namespace sluice::detail {
 
-/// Callbacks that see signals on their way through. Each but `finally` runs before its signal is passed on.
+/// Callbacks that see signals on their way through. Each but the last two runs before its signal is passed on.
 /// One that throws fails the stream; if the stream is already over, its error is logged.
 struct Observers {
   Function<void()> subscribe;
@@ -16,8 +16,14 @@ struct Observers {
   Function<void(Item)> next;
   Function<void(const Error&)> error;
   Function<void()> complete;
+  /// Completion with no element.
+  Function<void()> empty;
   Function<void()> cancel;
+  /// After completion or an error.
+  Function<void()> terminated;
   Function<void(SignalType)> finally;
+  /// A Mono has finished once it emits, so `complete` and `terminated` then run around its element.
+  bool is_mono = false;
 };
 
 /// Demand passes through.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <sluice/reactive/detail/arguments.hpp>
 #include <sluice/reactive/detail/draining.hpp>
 #include <sluice/reactive/operators/constant.hpp>
 
@@ -32,16 +33,12 @@ template <class Start, class Count>
 using RangeElement =
     std::conditional_t<std::is_signed_v<Start> == std::is_signed_v<Count>, std::common_type_t<Start, Count>, Start>;
 
-[[noreturn]] inline void throw_bad_range(const Site& site, const char* problem) {
-  throw std::invalid_argument(describe(site) + ": " + problem);
-}
-
 template <class T, class Count>
 Source range_source(Site site, T first, Count count) {
-  if (std::cmp_less(count, 0)) throw_bad_range(site, "the count is negative");
+  if (std::cmp_less(count, 0)) reject_argument(site, "the count is negative");
   if (count == 0) return empty_source(site);
   T last{};
-  if (__builtin_add_overflow(first, count - 1, &last)) throw_bad_range(site, "the last element overflows its type");
+  if (__builtin_add_overflow(first, count - 1, &last)) reject_argument(site, "the last element overflows its type");
   return make_source(site, [first, last](Receiver& down) { (new RangeStage<T>(down, first, last))->open(); });
 }
 

@@ -1,5 +1,6 @@
 #include <sluice/reactive/operators/slice.hpp>
 
+#include <sluice/reactive/detail/arguments.hpp>
 #include <sluice/reactive/detail/stage.hpp>
 #include <sluice/reactive/operators/constant.hpp>
 
@@ -49,20 +50,16 @@ class SkipStage final : public Operator {
   Demand remaining_;
 };
 
-void require_not_negative(const Site& site, Demand count) {
-  if (count < 0) throw std::invalid_argument(describe(site) + ": the count is negative");
-}
-
 }  // namespace
 
 Source take(Site site, Source source, Demand count) {
-  require_not_negative(site, count);
+  require_not_negative(site, "the count", count);
   if (count == 0) return empty_source(site);
   return make_operator<TakeStage>(site, std::move(source), count);
 }
 
 Source skip(Site site, Source source, Demand count) {
-  require_not_negative(site, count);
+  require_not_negative(site, "the count", count);
   return make_operator<SkipStage>(site, std::move(source), count);
 }
 
