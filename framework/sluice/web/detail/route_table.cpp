@@ -180,6 +180,7 @@ const HandlerFunction& RouteTable::match(RequestState& request) const {
     if (found != nullptr) return *choice.use(*found, found->handler);
   } catch (...) {
     drop_error(Error::current());
+    request.route = no_route_;
     return broken_;
   }
   request.route = no_route_;

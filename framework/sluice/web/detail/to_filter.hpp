@@ -52,10 +52,13 @@ template <class F>
 FilterFunction to_after_filter(F change) {
   static_assert(takes<F, const ServerRequest&, ServerResponse&>(),
                 "after's callback takes a ServerRequest and a ServerResponse");
+  using Result = std::decay_t<std::invoke_result_t<F&, const ServerRequest&, ServerResponse&>>;
+  static_assert(json::detail::OneOf<Result, void, ServerResponse, Mono<ServerResponse>>,
+                "after's callback returns nothing, a ServerResponse or a Mono of one");
   return after_filter(
       [kept = keep_function(std::move(change))](const ServerRequest& request, ServerResponse& response) {
         return call_for_response([&] {
-          if constexpr (std::is_void_v<std::invoke_result_t<F&, const ServerRequest&, ServerResponse&>>) {
+          if constexpr (std::is_void_v<Result>) {
             static_assert(
                 !requires { static_cast<void (F::*)(const ServerRequest&, ServerResponse) const>(&F::operator()); } &&
                     !requires { static_cast<void (F::*)(ServerRequest, ServerResponse) const>(&F::operator()); },
