@@ -1,5 +1,6 @@
 #include <sluice/web/openapi.hpp>
 
+#include <sluice/http/url.hpp>
 #include <sluice/web/detail/api_operation.hpp>
 
 #include <bit>
@@ -23,26 +24,16 @@ constexpr std::string_view problem_schema_text = R"({
 /// A path as the document has it. Patterns that differ only in their variables are one path there.
 struct ApiPath {
   explicit ApiPath(const PathPattern& pattern) {
+    static constexpr http::CharacterSet plain("-._~!$&'()*+,;=:@");
     for (const PathPattern::Segment& segment : pattern.segments()) {
       const bool is_literal = segment.kind == PathPattern::Segment::Kind::literal;
       names.push_back(segment.text.empty() ? "segment" + std::to_string(names.size() + 1) : segment.text);
-      const std::string piece = is_literal ? encoded(segment.text) : '{' + names.back() + '}';
+      const std::string piece = is_literal ? http::percent_encode(segment.text, plain) : '{' + names.back() + '}';
       text.append("/").append(piece);
       shape.append("/").append(is_literal ? piece : "{}");
       words.append(is_literal ? " " : " by ").append(names.back());
     }
     if (text.empty()) text.push_back('/');
-  }
-
-  static std::string encoded(std::string_view literal) {
-    static constexpr http::CharacterSet plain("-._~!$&'()*+,;=:@");
-    std::string text;
-    for (const char c : literal) {
-      const auto byte = static_cast<unsigned char>(c);
-      text += plain.contains(c) ? std::string{c}
-                                : std::string{'%', "0123456789ABCDEF"[byte / 16], "0123456789ABCDEF"[byte % 16]};
-    }
-    return text;
   }
 
   std::string text;
