@@ -79,8 +79,9 @@ bool Connection::respond() {
   if (queue_ != nullptr || last_sent_ < last_wanted_) return false;
   Wire& wire = shared_.wire;
   const std::string_view target = parser_.method == HTTP_GET ? target_ : std::string_view();
+  const std::string_view posted_to = parser_.method == HTTP_POST ? target_ : std::string_view();
   if (target == "/plaintext") {
-    wire.plaintext();
+    wire.text("Hello, World!");
   } else if (const auto id = positive_number_after("/students/", target)) {
     wire.student(*id);
   } else if (const auto count = positive_number_after("/stream?n=", target)) {
@@ -91,6 +92,11 @@ bool Connection::respond() {
   } else if (target == "/ticks") {
     wire.event_stream_head();
     start_ticks();
+  } else if (target == "/subscribe") {
+    wire.event_stream_head();
+    join(shared_.subscribed);
+  } else if (const auto events = positive_number_after("/publish?n=", posted_to)) {
+    publish(*events);
   } else {
     wire.not_found();
   }
@@ -99,8 +105,7 @@ bool Connection::respond() {
   return uv_is_closing(reinterpret_cast<uv_handle_t*>(&socket_)) == 0;
 }
 
-void Connection::flush() {
-  const std::span<char> bytes = shared_.wire.take();
+void Connection::send(std::span<char> bytes) {
   if (bytes.empty()) return;
   uv_buf_t buffer = as_buffer(bytes);
   const int written = uv_try_write(stream(), &buffer, 1);
@@ -182,6 +187,18 @@ void Connection::tick_due(uv_timer_t* timer) {
     ++first.last_sent_;
     shared.wire.events(first.last_sent_, first.last_sent_);
     first.flush();
+  }
+}
+
+// Each batch is composed once, and every subscriber is sent the same bytes.
+void Connection::publish(int count) {
+  shared_.wire.text("published");
+  flush();
+  for (int last = 0; last < count;) {
+    last = shared_.wire.numbered_events(last + 1, count);
+    const std::span<char> batch = shared_.wire.take();
+    Queue& subscribed = shared_.subscribed;
+    for (auto next = subscribed.begin(); next != subscribed.end();) (*next++)->send(batch);
   }
 }
 

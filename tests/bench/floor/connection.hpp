@@ -29,6 +29,7 @@ struct Shared {
   uv_idle_t stream_turn{};
   Queue ticking;  // all have the same period, so first in is first due
   uv_timer_t tick_timer{};
+  Queue subscribed;
 };
 
 /// One client. It owns itself and is freed when its socket closes.
@@ -44,7 +45,8 @@ class Connection {
 
   void read(std::span<const char> bytes);
   bool respond();
-  void flush();
+  void flush() { send(shared_.wire.take()); }
+  void send(std::span<char> bytes);
   void close();
 
   void join(Queue& queue);
@@ -56,6 +58,8 @@ class Connection {
 
   void start_ticks();
   static void tick_due(uv_timer_t* timer);
+
+  void publish(int count);
 
   Shared& shared_;
   uv_tcp_t socket_{};

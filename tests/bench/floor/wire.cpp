@@ -81,10 +81,10 @@ std::span<char> Wire::take() {
   return composed;
 }
 
-void Wire::plaintext() {
+void Wire::text(std::string_view body) {
   status_and_date(ok_line);
   end_ = put(end_, "Content-Type: text/plain; charset=utf-8\r\n");
-  sized_body("Hello, World!");
+  sized_body(body);
 }
 
 void Wire::student(int id) {
@@ -106,16 +106,26 @@ void Wire::event_stream_head() {
              "Transfer-Encoding: chunked\r\n\r\n");
 }
 
-// At -O2 GCC otherwise leaves the helpers as calls, which costs a fifth of the time per event.
-[[gnu::flatten]] int Wire::events(int first, int last) {
+template <class PutFields>
+int Wire::chunk_of_events(int first, int last, PutFields put_fields) {
   int id = first - 1;
-  end_ = put_chunk(end_, [&id, last, limit = bytes_.data() + batch_size](char* out) {
+  end_ = put_chunk(end_, [&id, last, put_fields, limit = bytes_.data() + batch_size](char* out) {
     do {
-      out = put(put_json(put(out, "data: "), make_student(++id)), "\n\n");
+      out = put(put_json(put(put_fields(out), "data: "), make_student(++id)), "\n\n");
     } while (id < last && out < limit);
     return out;
   });
   return id;
+}
+
+// At -O2 GCC otherwise leaves the helpers as calls, which costs a fifth of the time per event.
+[[gnu::flatten]] int Wire::events(int first, int last) {
+  return chunk_of_events(first, last, [](char* out) { return out; });
+}
+
+int Wire::numbered_events(int first, int last) {
+  return chunk_of_events(
+      first, last, [this](char* out) { return put(put(put(out, "id: 1-0123456789abcdef-"), ++published_), "\n"); });
 }
 
 void Wire::event_stream_end() {

@@ -33,10 +33,11 @@ Descriptor::Descriptor(int number) : number_(checked(number, "cannot open a desc
 
 Descriptor::~Descriptor() { close(number_); }
 
-Client::Client(const Options& options)
+Client::Client(const Options& options, EventCheck* events)
     : media_type_(options.media_type),
       socket_(socket(AF_INET, SOCK_STREAM, 0)),
-      body_(options.expected, options.media_type == "text/event-stream") {
+      body_(options.expected, options.media_type == "text/event-stream"),
+      events_(events) {
   llhttp_init(&parser_, HTTP_RESPONSE, &parser_settings());
   parser_.data = this;
 

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "body_check.hpp"
+#include "event_check.hpp"
 #include "options.hpp"
 
 namespace bench {
@@ -33,7 +34,8 @@ class Descriptor {
 /// One connection to the server. A wrong status, media type or body throws, and so does a close.
 class Client {
  public:
-  explicit Client(const Options& options);
+  /// Given `events`, the body goes there instead of being compared with the expected one.
+  explicit Client(const Options& options, EventCheck* events = nullptr);
 
   int descriptor() const { return socket_.number(); }
   void send(std::string_view bytes);
@@ -52,12 +54,15 @@ class Client {
   void add_to_value(const char* at, std::size_t size);
   void end_header() { header_name_.clear(); }
   void end_head();
-  void add_to_body(const char* at, std::size_t size) { body_.feed({at, size}); }
+  void add_to_body(const char* at, std::size_t size) {
+    events_ != nullptr ? events_->feed({at, size}) : body_.feed({at, size});
+  }
   void end_response();
 
   std::string_view media_type_;
   Descriptor socket_;
   BodyCheck body_;
+  EventCheck* events_;
   llhttp_t parser_{};
   std::string header_name_;
   std::string content_type_;

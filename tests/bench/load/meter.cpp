@@ -42,12 +42,15 @@ std::string Meter::stop() {
   const double cpu = seconds_on(server_clock_) - cpu_at_start_;
   const double wall = seconds_on(CLOCK_MONOTONIC) - wall_at_start_;
   if (latencies_.empty()) throw std::runtime_error("nothing arrived in the measured period");
-  const auto p99 = latencies_.begin() + std::ssize(latencies_) * 99 / 100;
-  std::ranges::nth_element(latencies_, p99);
+  const auto percentile = [this](int rank) {
+    const auto found = latencies_.begin() + std::ssize(latencies_) * rank / 100;
+    std::ranges::nth_element(latencies_, found);
+    return std::chrono::duration<double>(*found).count();
+  };
 
   std::ostringstream json;
   json << R"({"count":)" << count_ << R"(,"wall_seconds":)" << wall << R"(,"cpu_seconds":)" << cpu
-       << R"(,"p99_seconds":)" << std::chrono::duration<double>(*p99).count() << R"(,"resident_growth":)"
+       << R"(,"p50_seconds":)" << percentile(50) << R"(,"p99_seconds":)" << percentile(99) << R"(,"resident_growth":)"
        << server_resident_bytes() - resident_at_first_ << '}';
   return json.str();
 }

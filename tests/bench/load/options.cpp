@@ -10,11 +10,14 @@ namespace bench {
 namespace {
 
 constexpr const char* usage = R"(
-usage: bench-load --pattern exchanges|ticks --port N --server-pid N --connections N --depth N --milliseconds N
+usage: bench-load --pattern PATTERN --port N --server-pid N --connections N --depth N --milliseconds N
                   --request FILE --media-type TYPE --expect FILE
 Sends the request to 127.0.0.1, checks every answer, and prints what it measured as JSON.
   exchanges  each connection sends DEPTH requests at once, and again when all are answered
-  ticks      each connection sends one request, and then expects an event a second)";
+  ticks      each connection sends one request, and then expects an event a second
+  broadcast  each connection sends one request, and expects the events of a POST /publish?n=DEPTH every 100 ms
+  flooded    broadcast, after 125,000 events were published to nobody
+  stalled    flooded, with one more subscriber, which is there from the start and never reads)";
 
 class Flags {
  public:

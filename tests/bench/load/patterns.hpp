@@ -14,4 +14,7 @@ std::string run_exchanges(const Options& options);
 /// Counts events, once every connection has had its first. Latency is the gap between two events, less a second.
 std::string run_ticks(const Options& options);
 
+/// Counts events. Each publish waits until the last has reached everyone. Latency runs from sending it to each read.
+std::string run_broadcast(const Options& options);
+
 }  // namespace bench

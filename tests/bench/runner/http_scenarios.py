@@ -1,9 +1,10 @@
 """The HTTP scenarios and Sluice's target in each."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from .load import Load, Reading
-from .model import Sample, Target
+from .model import SLUICE, Sample, Target
 
 _STREAM_EVENTS = 100_000
 _MOST_TICKS = 1_000
@@ -21,6 +22,13 @@ class Scenario:
 
     unit = "requests per CPU-second"
     needs_fresh_process = False
+
+    def entrants(self, available: Iterable[str]) -> dict[str, str]:
+        """Each row of the result, and the contestant that it measures."""
+        return {name: name for name in available if name not in self.absent}
+
+    def load_for(self, entrant: str) -> Load:
+        return self.load
 
     def sample(self, reading: Reading) -> Sample:
         return Sample(reading.count / reading.cpu_seconds, reading.count / reading.wall_seconds, reading.p99_seconds)
@@ -49,12 +57,39 @@ class Memory(Scenario):
         return Sample(reading.resident_growth / self.load.connections)
 
 
+class Broadcast(Scenario):
+    unit = "events per CPU-second"
+
+    def sample(self, reading: Reading) -> Sample:
+        return replace(super().sample(reading), p50_seconds=reading.p50_seconds)
+
+
+class Stalled(Scenario):
+    """Sluice against itself, since only it bounds what a subscriber can hold."""
+
+    unit = "resident bytes gained"
+    needs_fresh_process = True
+
+    def entrants(self, available: Iterable[str]) -> dict[str, str]:
+        return {SLUICE: SLUICE, self.target.rival: SLUICE} if SLUICE in available else {}
+
+    def load_for(self, entrant: str) -> Load:
+        return replace(self.load, pattern="stalled" if entrant == SLUICE else "flooded")
+
+    def sample(self, reading: Reading) -> Sample:
+        return Sample(reading.resident_growth, p99_seconds=reading.p99_seconds, p50_seconds=reading.p50_seconds)
+
+
 def _student(number: int) -> str:
     return f'{{"id":{number},"name":"name{number}","city":"city{number}"}}'
 
 
 def _events(count: int) -> str:
     return "".join(f"data: {_student(number)}\n\n" for number in range(1, count + 1))
+
+
+def _subscribers(count: int, events_at_once: int = 1) -> Load:
+    return Load("/subscribe", _EVENT_STREAM, _events(events_at_once), count, events_at_once, pattern="broadcast")
 
 
 _EVENT_STREAM = "text/event-stream"
@@ -72,6 +107,12 @@ SCENARIOS = [
           _TICKS, Target("floor", 0.9)),
     Memory("memory", "How much a fresh process grows to hold the 10,000 connections of ticks.",
            _TICKS, Target("bun", 1 / 3, at_most=True)),
+    Broadcast("fanout", "2,000 subscribers get one event every 100 ms. Latency runs from publishing to receiving.",
+              _subscribers(2_000), Target("floor", 0.95)),
+    Broadcast("burst", "As fanout, ten events at a time.", _subscribers(2_000, 10), Target("floor", 0.95)),
+    Broadcast("crowd", "As fanout, with 10,000 subscribers.", _subscribers(10_000), Target("floor", 0.95)),
+    Stalled("stalled", "As burst, with 1,000 subscribers and one more that never reads and is already 10 MB behind. "
+            "The control lacks only that one.", _subscribers(1_000, 10), Target("control", 1.1, at_most=True)),
     Scenario("plaintext", "64 connections ask for a greeting.", _PLAINTEXT, Target("floor", 0.95)),
     Scenario("json", "64 connections ask for one Student.",
              Load("/students/42", _JSON, _student(42), connections=64), Target("floor", 0.95)),

@@ -24,7 +24,7 @@ def run_scenario(scenario: Scenario, contestants: dict[str, Contestant], generat
     def turn(name: str, server: Server, seconds: float) -> Sample:
         time.sleep(_SETTLE_SECONDS)
         try:
-            return scenario.sample(generator.apply(scenario.load, server, seconds))
+            return scenario.sample(generator.apply(scenario.load_for(name), server, seconds))
         except BenchError as error:
             raise BenchError(f"{name} did not complete {scenario.name}: {error}") from None
 
@@ -52,7 +52,7 @@ def _run(plan: Plan, machine: Machine, versions: list[str]) -> Iterator[Result]:
     prepared = {name: prepare(plan) for name, prepare in PREPARE.items() if name in plan.contestants}
     versions.extend(contestant.version for contestant in prepared.values())
     for scenario in scenarios:
-        present = {name: contestant for name, contestant in prepared.items() if name not in scenario.absent}
+        present = {entrant: prepared[name] for entrant, name in scenario.entrants(prepared).items()}
         if present:
             yield run_scenario(scenario, present, generator, plan)
 

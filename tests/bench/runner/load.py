@@ -24,7 +24,7 @@ class Load:
     connections: int
     depth: int = 1
     body: str = ""
-    pattern: Literal["exchanges", "ticks"] = "exchanges"
+    pattern: Literal["exchanges", "ticks", "broadcast", "flooded", "stalled"] = "exchanges"
 
     def request(self, port: int) -> bytes:
         body = self.body.encode()
@@ -36,11 +36,12 @@ class Load:
 
 @dataclass(frozen=True)
 class Reading:
-    """What bench-load measured. `count` is of responses for exchanges, and of events for ticks."""
+    """What bench-load measured. `count` is of responses for exchanges, and otherwise of events."""
 
     count: int
     wall_seconds: float
     cpu_seconds: float
+    p50_seconds: float
     p99_seconds: float
     resident_growth: int
 

@@ -42,6 +42,7 @@ class Sample:
     figure: float
     wall_rate: float | None = None
     p99_seconds: float | None = None
+    p50_seconds: float | None = None
 
 
 @dataclass(frozen=True)

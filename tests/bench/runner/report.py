@@ -17,7 +17,8 @@ def scenario_table(result: Result) -> str:
             "range": f"{_quantity(min(figures))} to {_quantity(max(figures))}",
             f"ratio to {result.target.rival}": _times(result.ratio(name)),
             "per wall second": _median((sample.wall_rate for sample in samples), _quantity),
-            "p99 latency": _median((sample.p99_seconds for sample in samples), lambda p99: f"{p99 * 1000:.2f} ms"),
+            "p50 latency": _median((sample.p50_seconds for sample in samples), _milliseconds),
+            "p99 latency": _median((sample.p99_seconds for sample in samples), _milliseconds),
         })
     return f"## {result.scenario}\n\n{result.description}\n\n{_table(rows)}\n"
 
@@ -56,6 +57,10 @@ def _table(rows: Sequence[dict[str, str]]) -> str:
 def _median(values: Iterable[float | None], spell: Callable[[float], str]) -> str:
     known = [value for value in values if value is not None]
     return spell(statistics.median(known)) if known else ""
+
+
+def _milliseconds(seconds: float) -> str:
+    return f"{seconds * 1000:.2f} ms"
 
 
 def _times(ratio: float | None) -> str:

@@ -27,6 +27,7 @@ RouterFunction files() {
 }  // namespace
 
 int main(int argc, char** argv) {
+  const Hub<Student> hub;
   return serve(
       argc, argv,
       route()
@@ -35,6 +36,14 @@ int main(int argc, char** argv) {
           .POST("/echo", [](ServerRequest request) { return request.body_to_mono<std::string>(); })
           .GET("/students/{id}", [](ServerRequest request) { return student(request.path_variable<int>("id")); })
           .POST("/students", [](ServerRequest request) { return request.body_to_mono<std::vector<Student>>(); })
+          .GET("/subscribe", [hub] { return hub.subscribe("students"); })
+          .POST("/publish",
+                [hub](ServerRequest request) {
+                  const int count = request.query_param<int>("n").value_or(1);
+                  return flux::range(1, std::max(count, 0))
+                      .concat_map([hub](int i) { return hub.publish("students", student(i)); })
+                      .then(mono::just("published"));
+                })
           .GET("/stream",
                [](ServerRequest request) {
                  const int count = request.query_param<int>("n").value_or(30);

@@ -8,7 +8,7 @@ const eventStream = {
 const student = (id) => ({ id, name: "name" + id, city: "city" + id });
 const event = (id) => "data: " + JSON.stringify(student(id)) + "\n\n";
 
-// Both routes use direct streams, Bun's fastest kind, where a write returns a promise when the socket is full.
+// The streams are direct, Bun's fastest kind, where a write returns a promise when the socket is full.
 function stream(request, server) {
   const count = Number(new URL(request.url).searchParams.get("n"));
   server.timeout(request, 0);
@@ -45,6 +45,33 @@ function ticks(request, server) {
   return new Response(new ReadableStream(source), eventStream);
 }
 
+const subscribers = new Set();
+const encoder = new TextEncoder();
+let published = 0;
+
+function subscribe(request, server) {
+  server.timeout(request, 0);
+  let subscriber;
+  const source = {
+    type: "direct",
+    pull(controller) {
+      subscribers.add((subscriber = controller));
+      controller.write(":\n\n");
+    },
+    cancel: () => subscribers.delete(subscriber),
+  };
+  return new Response(new ReadableStream(source), eventStream);
+}
+
+function publish(request) {
+  const count = Number(new URL(request.url).searchParams.get("n"));
+  for (let id = 1; id <= count; id++) {
+    const frame = encoder.encode("id: 1-0123456789abcdef-" + ++published + "\n" + event(id));
+    for (const subscriber of subscribers) subscriber.write(frame);
+  }
+  return new Response("published");
+}
+
 Bun.serve({
   hostname: "127.0.0.1",
   port: Number(Bun.argv[2]),
@@ -55,5 +82,7 @@ Bun.serve({
     "/students": { POST: async (request) => Response.json(await request.json()) },
     "/stream": { GET: stream },
     "/ticks": { GET: ticks },
+    "/subscribe": { GET: subscribe },
+    "/publish": { POST: publish },
   },
 });

@@ -65,7 +65,14 @@ final class Messages {
   }
 
   static HttpContent event(ByteBufAllocator allocator, Student student) {
-    ByteBuf frame = allocator.buffer();
+    return eventAfter(allocator.buffer(), student);
+  }
+
+  static HttpContent numberedEvent(ByteBufAllocator allocator, long number, Student student) {
+    return eventAfter(ByteBufUtil.writeAscii(allocator, "id: 1-0123456789abcdef-" + number + "\n"), student);
+  }
+
+  private static HttpContent eventAfter(ByteBuf frame, Student student) {
     ByteBufUtil.copy(DATA_FIELD, frame);
     ByteBufUtil.copy(FRAME_END, encode(STUDENT_WRITER, student, frame));
     return new DefaultHttpContent(frame);

@@ -1,15 +1,22 @@
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.SimpleChannelInboundHandler;
 import io.netty.handler.codec.http.FullHttpRequest;
+import io.netty.handler.codec.http.HttpContent;
 import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.QueryStringDecoder;
 import java.io.IOException;
+import java.util.LinkedHashSet;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
 
 /** Answers the requests of one connection. It flushes once per read, or per full outbound buffer when streaming. */
 final class Routes extends SimpleChannelInboundHandler<FullHttpRequest> {
   private static final String STUDENT_PREFIX = "/students/";
+
+  // The server has one thread.
+  private static final Set<ChannelHandlerContext> SUBSCRIBERS = new LinkedHashSet<>();
+  private static long published;
 
   private int lastSent;
   private int lastWanted;
@@ -33,6 +40,14 @@ final class Routes extends SimpleChannelInboundHandler<FullHttpRequest> {
       startEvents(context, 0);
       var timer = context.executor().scheduleAtFixedRate(() -> tick(context), 1, 1, TimeUnit.SECONDS);
       context.channel().closeFuture().addListener(closed -> timer.cancel(false));
+    } else if (get && path.equals("/subscribe")) {
+      startEvents(context, 0);
+      SUBSCRIBERS.add(context);
+      // A write can close a channel, so the removal waits until publish has been through the set.
+      context.channel().closeFuture()
+          .addListener(closed -> context.executor().execute(() -> SUBSCRIBERS.remove(context)));
+    } else if (request.method().equals(HttpMethod.POST) && path.equals("/publish")) {
+      publish(context, Integer.parseInt(target.parameters().get("n").get(0)));
     } else {
       write(context, Messages.text(context.alloc(), HttpResponseStatus.NOT_FOUND, "Not Found"));
     }
@@ -67,6 +82,16 @@ final class Routes extends SimpleChannelInboundHandler<FullHttpRequest> {
       if (lastSent == lastWanted) write(context, Messages.eventStreamEnd(context.alloc()));
     }
     context.flush();
+  }
+
+  private static void publish(ChannelHandlerContext context, int count) {
+    for (int id = 1; id <= count; id++) {
+      HttpContent event = Messages.numberedEvent(context.alloc(), ++published, Student.numbered(id));
+      for (var subscriber : SUBSCRIBERS) write(subscriber, event.retainedDuplicate());
+      event.release();
+    }
+    SUBSCRIBERS.forEach(ChannelHandlerContext::flush);
+    write(context, Messages.text(context.alloc(), HttpResponseStatus.OK, "published"));
   }
 
   private void tick(ChannelHandlerContext context) {
