@@ -8,7 +8,7 @@
 
 namespace sluice::hubs {
 
-/// The events that this process has retained, behind one lock. No user code runs under that lock, and no call costs
+/// The events that this process has retained, behind one lock. No user callback runs under that lock, and no call costs
 /// more for other topics or their subscribers.
 class History final : public Replica {
  public:

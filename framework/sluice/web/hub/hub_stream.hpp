@@ -35,6 +35,8 @@ class [[nodiscard]] HubStream {
   using Entry = hubs::Entry;
 
  public:
+  using event_type = T;
+
   /// Only the events for which `accepts(value)` is true. It runs on the subscriber's own worker.
   template <class F>
   HubStream filter(F accepts) const {
