@@ -12,4 +12,5 @@
 #include <sluice/web/serve.hpp>
 #include <sluice/web/server.hpp>
 #include <sluice/web/service_log.hpp>
+#include <sluice/web/shared.hpp>
 #include <sluice/web/static_files.hpp>

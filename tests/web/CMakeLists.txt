@@ -17,3 +17,7 @@ sluice_add_compile_failure(mistakes/routing.cpp ERROR_HANDLER_WITHOUT_STATUS "mu
 sluice_add_compile_failure(mistakes/routing.cpp RULES_THAT_ARE_NOT_STATIC "rules function must be static")
 sluice_add_compile_failure(mistakes/routing.cpp LENGTH_OF_A_NUMBER "a number has a range")
 sluice_add_compile_failure(mistakes/routing.cpp RANGE_OF_A_STRING "a range is a rule for a number")
+
+sluice_add_compile_failure(mistakes/shared.cpp SHARED_UPDATE_BY_VALUE "would change only a copy")
+sluice_add_compile_failure(mistakes/shared.cpp SHARED_READ_CHANGES "to change it use update")
+sluice_add_compile_failure(mistakes/shared.cpp SHARED_POINTER_ESCAPES "would outlast the lock")

@@ -1,3 +1,11 @@
 find_package(CLI11 REQUIRED)
 find_package(re2 REQUIRED)
-sluice_add_layer(web USES http LIBRARIES CLI11::CLI11 re2::re2)
+find_package(yaml-cpp REQUIRED)
+# Before version 0.8 its target has no namespace.
+set(yaml_cpp $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>)
+
+sluice_add_layer(web USES http LIBRARIES CLI11::CLI11 re2::re2 ${yaml_cpp})
+
+# Settings are read once, at start-up, and optimising these files would cost far more time than it saves.
+set_source_files_properties(detail/settings/flags.cpp settings.cpp
+                            PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -O0)

@@ -1,7 +1,6 @@
 #include <sluice/web/serve.hpp>
 
 #include <sluice/io/descriptor.hpp>
-#include <sluice/web/detail/flags.hpp>
 #include <sluice/web/server.hpp>
 #include <sluice/web/service_log.hpp>
 
@@ -15,31 +14,54 @@ namespace {
 
 sem_t stop_requested;
 
-/// The handlers act once, so a second signal ends the process without waiting.
-void catch_stop_signals() {
-  sem_init(&stop_requested, 0, 0);
+void set_stop_signals(void (*handler)(int)) {
   struct sigaction action{};
-  action.sa_handler = [](int) { sem_post(&stop_requested); };
-  action.sa_flags = static_cast<int>(SA_RESETHAND | SA_RESTART);
+  action.sa_handler = handler;
+  action.sa_flags = SA_RESTART;
   sigaction(SIGTERM, &action, nullptr);
   sigaction(SIGINT, &action, nullptr);
-  std::signal(SIGPIPE, SIG_IGN);
+}
+
+/// The handler acts once, so a second signal ends the process without waiting.
+void catch_stop_signals() {
+  sem_init(&stop_requested, 0, 0);
+  set_stop_signals([](int) {
+    set_stop_signals(SIG_DFL);
+    sem_post(&stop_requested);
+  });
+}
+
+void run_until_signalled(const Application& application, const ServerSettings& settings) {
+  catch_stop_signals();
+  const Server server = Server::start(application, settings);
+  std::printf("Listening on %s\n", server.url().c_str());
+  std::fflush(stdout);
+  while (sem_wait(&stop_requested) != 0) {
+  }
+  logging::info("stopping");
 }
 
 }  // namespace
 
-int serve(int argc, char** argv, const RouterFunction& routes, ServerSettings settings) {
-  if (const std::optional<int> status = detail::apply_flags(argc, argv, settings)) return *status;
-  io::raise_descriptor_limit();
-  catch_stop_signals();
-  const ServiceLog log;
+int serve(int argc, char** argv, const Application& application, ServerSettings defaults) {
+  return detail::serve_with(argc, argv, {}, [&] { return application; }, std::move(defaults));
+}
+
+int detail::serve_with(int argc, char** argv, const Function<SettingsTarget()>& app_settings,
+                       const Function<Application()>& make_application, ServerSettings settings) {
+  std::optional<ServiceLog> log;
   try {
-    const Server server = Server::start(routes, settings);
-    std::printf("Listening on %s\n", server.url().c_str());
-    std::fflush(stdout);
-    while (sem_wait(&stop_requested) != 0) {
-    }
-    logging::info("stopping");
+    std::vector<SettingsTarget> targets = {settings_target(settings)};
+    if (app_settings) targets.push_back(app_settings());
+    std::vector<std::string> warnings;
+    const std::optional<int> status = load_settings(argc, argv, targets, warnings);
+    log.emplace(settings.log);
+    for (const std::string& warning : warnings) logging::warning(warning);
+    if (status) return *status;
+
+    io::raise_descriptor_limit();
+    std::signal(SIGPIPE, SIG_IGN);
+    run_until_signalled(make_application(), settings);
     return 0;
   } catch (const std::exception& failure) {
     logging::error(failure.what());

@@ -3,6 +3,8 @@
 #include <sluice/io/listener.hpp>
 #include <sluice/reactive/detail/mailbox.hpp>
 #include <sluice/web/detail/server_loop.hpp>
+#include <sluice/web/detail/settings/server_settings.hpp>
+#include <sluice/web/detail/task_runner.hpp>
 
 #include <algorithm>
 #include <thread>
@@ -28,13 +30,16 @@ bool is_in_a_pipeline() {
 /// SO_REUSEPORT it cannot share the port with another process.
 class Server::Running final : private io::Listener::Events {
  public:
-  Running(const RouterFunction& routes, const ServerSettings& settings)
-      : max_connections_(connection_cap(settings.limits)) {
+  Running(const Application& application, const ServerSettings& settings)
+      : max_connections_(connection_cap(settings.limits)), drain_delay_(settings.drain_delay) {
     const unsigned threads = settings.threads > 0 ? settings.threads : usable_cores();
     for (unsigned made = 0; made < threads; ++made) {
-      loops_.push_back(std::make_unique<detail::ServerLoop>(routes, settings.limits, counts_));
+      loops_.push_back(std::make_unique<detail::ServerLoop>(application.routes(), settings.limits, counts_));
     }
     listening_ = io::listen_on(settings.host, settings.port);
+    for (const detail::PeriodicTask& task : application.tasks()) {
+      tasks_.push_back(std::make_unique<detail::TaskRunner>(task, settings.limits.shutdown_timeout));
+    }
     on_first_loop([this] { listener_.emplace(std::move(listening_.descriptor), static_cast<Events&>(*this)); });
   }
 
@@ -46,18 +51,26 @@ class Server::Running final : private io::Listener::Events {
   const io::Address& address() const noexcept { return listening_.address; }
 
   void begin_stopping() {
+    if (counts_->stopping.exchange(true)) return;
     on_first_loop([this] {
-      listener_.reset();
-      for (const auto& loop : loops_) loop->shut_down();
+      if (drain_delay_ <= Duration::zero()) return close();
+      drained_.start(drain_delay_);
     });
   }
 
   void join() {
     for (const auto& loop : loops_) loop->loop().join();
+    for (const auto& task : tasks_) task->join();
   }
 
  private:
   void on_first_loop(detail::Function<void()> task) { loops_.front()->loop().mailbox()->post(std::move(task)); }
+
+  void close() noexcept {
+    listener_.reset();
+    for (const auto& task : tasks_) task->shut_down();
+    for (const auto& loop : loops_) loop->shut_down();
+  }
 
   bool has_room_for_connection() noexcept override { return counts_->connections < max_connections_; }
 
@@ -66,15 +79,21 @@ class Server::Running final : private io::Listener::Events {
   }
 
   const std::size_t max_connections_;
+  const Duration drain_delay_;
   const std::shared_ptr<detail::ServerCounts> counts_ = std::make_shared<detail::ServerCounts>();
   std::vector<std::unique_ptr<detail::ServerLoop>> loops_;
+  std::vector<std::unique_ptr<detail::TaskRunner>> tasks_;
+  detail::Timer drained_{detail::callback<&Running::close>(this)};
   io::ListeningSocket listening_;
   std::optional<io::Listener> listener_;
   std::size_t next_loop_ = 0;
 };
 
-Server Server::start(const RouterFunction& routes, const ServerSettings& settings) {
-  return Server(std::make_unique<Running>(routes, settings));
+Server Server::start(const Application& application, const ServerSettings& settings) {
+  if (const auto errors = detail::check_server_settings(settings); !errors.empty()) {
+    throw std::invalid_argument(errors.front().field + ": " + errors.front().message);
+  }
+  return Server(std::make_unique<Running>(application, settings));
 }
 
 Server::Server(std::unique_ptr<Running> running) noexcept : running_(std::move(running)) {}
@@ -87,8 +106,9 @@ Server& Server::operator=(Server other) noexcept {
 }
 
 Server::~Server() {
-  // A loop cannot wait for itself, so a handler that destroys its server leaves the waiting to another thread.
-  if (running_ && io::Loop::current() != nullptr) std::thread([running = std::move(running_)] {}).detach();
+  // A handler or a task that destroys its server cannot wait for itself, so it leaves the waiting to another thread.
+  const bool is_inside = io::Loop::current() != nullptr || detail::TaskRunner::is_on_a_task_thread();
+  if (running_ && is_inside) std::thread([running = std::move(running_)] {}).detach();
 }
 
 std::uint16_t Server::port() const noexcept { return running_->address().port; }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <sluice/web/router.hpp>
+#include <sluice/web/application.hpp>
 #include <sluice/web/settings.hpp>
 
 #include <memory>
@@ -12,8 +12,8 @@ namespace sluice {
 /// limits and log alone; `serve()` is the one that owns the process.
 class Server {
  public:
-  /// Returns once it is listening. Throws for a bad route, or an address that cannot be used.
-  [[nodiscard]] static Server start(const RouterFunction& routes, const ServerSettings& settings = {});
+  /// Returns once it is listening. Throws for a bad route or setting, or an address that cannot be used.
+  [[nodiscard]] static Server start(const Application& application, const ServerSettings& settings = {});
 
   Server(Server&&) noexcept;
   Server& operator=(Server other) noexcept;
@@ -24,9 +24,9 @@ class Server {
   /// As in `http://127.0.0.1:8080`.
   std::string url() const;
 
-  /// Stops accepting, aborts event streams, and gives other requests `shutdown_timeout` to finish.
-  /// From any thread. It returns when all that is over, except in a handler or a pipeline, which must not wait for
-  /// itself.
+  /// Fails readiness, and after `drain_delay` stops accepting, aborts event streams, and gives other requests and
+  /// periodic tasks `shutdown_timeout` to finish. From any thread. It returns when all that is over, except in a
+  /// handler, a task or a pipeline, which must not wait for itself.
   void stop() const;
 
  private:

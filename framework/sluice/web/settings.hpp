@@ -1,6 +1,7 @@
 #pragma once
 
 #include <sluice/http/limits.hpp>
+#include <sluice/web/service_log.hpp>
 
 #include <cstdint>
 #include <string>
@@ -15,6 +16,11 @@ struct ServerSettings {
   /// Event loops. Zero means one per usable core.
   unsigned threads = 0;
   Limits limits;
+  /// How long a server that is told to stop goes on serving, with readiness failing, so that a load balancer can
+  /// take it out of use first.
+  Duration drain_delay{};
+  /// For `serve()`; a Server leaves the log alone.
+  LogSettings log;
 };
 
 }  // namespace sluice

@@ -9,6 +9,7 @@ ServerLoop::ServerLoop(const RouterFunction& router, const Limits& limits, std::
   environment_->home = loop_.mailbox();
   environment_->limits = limits;
   environment_->collected = {counts_, &counts_->collected_bytes};
+  environment_->stopping = {counts_, &counts_->stopping};
   dispatcher_.emplace(router, environment_);
 }
 

@@ -9,10 +9,11 @@
 
 namespace sluice::detail {
 
-/// The counts that a server's loops share. Neither is touched by a request without a body.
+/// What a server's loops share. None of it is touched by a request without a body.
 struct ServerCounts {
   std::atomic<std::size_t> connections = 0;
   std::atomic<std::size_t> collected_bytes = 0;
+  std::atomic<bool> stopping = false;
 };
 
 /// One of a server's event loops, with its connections and its own copy of the routes.
