@@ -32,7 +32,8 @@ std::optional<bool> is_unchanged(HeaderView request, std::string_view tags_heade
 std::optional<std::uint64_t> parse_position(std::string_view digits) {
   std::uint64_t position = std::numeric_limits<std::uint64_t>::max();
   const char* end = digits.data() + digits.size();
-  if (digits.empty() || std::from_chars(digits.data(), end, position).ptr != end) return std::nullopt;
+  if (digits.empty() || std::from_chars(digits.data(), digits.data() + digits.size(), position).ptr != end)
+    return std::nullopt;
   return position;
 }
 

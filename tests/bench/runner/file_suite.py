@@ -49,8 +49,8 @@ def _sluice(plan: Plan, folder: Path) -> Contestant:
 
 
 def _nginx(_: Plan, folder: Path) -> Contestant:
-    program = shutil.which("nginx") or shutil.which("nginx", path="/usr/sbin")
-    if program is None:
+    program = shutil.which("nginx") or shutil.which("nginx", path="/usr/sbin") or ""
+    if not program:
         raise BenchError("nginx is not installed")
 
     def command(port: int) -> Command:
