@@ -1,5 +1,6 @@
 #pragma once
 
+#include <sluice/reactive/detail/steps.hpp>
 #include <sluice/reactive/operators/filter.hpp>
 #include <sluice/reactive/operators/from_iterable.hpp>
 #include <sluice/reactive/operators/handle.hpp>
@@ -34,8 +35,7 @@ class CommonOperators : public SequencingOperators<Self, T> {
     static_assert(!std::is_void_v<T>, "a Mono<void> has no value to map; go on with then() or then_return()");
     using Out = detail::ResultWith<F, Value>;
     static_assert(!std::is_void_v<Out>, "map's callback must return a value; for a side effect use do_on_next");
-    return Self<Out>(
-        detail::make_operator<detail::MapStage<Value, Out, F>>({"map", where}, upstream(), std::move(transform)));
+    return detail::apply_step<Self<Out>>({"map", where}, this->self(), detail::MapStep<Value, Out, F>{std::move(transform)});
   }
 
   /// Keeps the elements for which `accepts(element)` is true.
@@ -118,8 +118,8 @@ class CommonOperators : public SequencingOperators<Self, T> {
 
   /// Emits `value` if this completes with no element.
   Self<T> default_if_empty(Value value, Where where = Where::current()) const {
-    const detail::Site site{"default_if_empty", where};
-    return Self<T>(detail::switch_if_empty(site, upstream(), detail::just_source(site, std::move(value))));
+    return detail::apply_step<Self<T>>({"default_if_empty", where}, this->self(),
+                                       detail::DefaultStep<Value>{std::move(value)});
   }
 
   /// Goes on with `fallback` if this completes with no element.

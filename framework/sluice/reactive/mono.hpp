@@ -28,8 +28,9 @@ class [[nodiscard]] Mono : public CommonOperators<Mono, T>, public MonoSharingOp
     static_assert(!std::is_void_v<T>, "a Mono<void> has no value to flat_map; go on with then()");
     static_assert(!detail::IsFlux<detail::ResultWith<F, Value>>,
                   "a Mono's flat_map must return a Mono; to go on with a Flux use flat_map_many");
-    return Mono<typename Common::template InnerElement<F>>(
-        detail::continue_with({"flat_map", where}, source(), detail::inner_source<Value>(std::move(next))));
+    using Out = typename Common::template InnerElement<F>;
+    using Step = detail::FlatMapStep<Value, detail::Element<Out>, F>;
+    return detail::apply_step<Mono<Out>>({"flat_map", where}, *this, Step{std::move(next)});
   }
 
   /// Goes on with the Flux that `next(element)` returns.
@@ -138,17 +139,19 @@ class [[nodiscard]] Mono : public CommonOperators<Mono, T>, public MonoSharingOp
   /// Waits for the result: a `std::optional<T>`, or nothing for `Mono<void>`. Throws the Mono's error,
   /// TimeoutError, or IllegalStateError on a thread that must not wait, such as a server's loop.
   auto block(Duration timeout = forever, Where where = Where::current()) const {
-    auto result = detail::block_for_last<Value>({"block", where}, source(), timeout);
+    auto result = detail::block_for_value({"block", where}, state_, timeout);
     if constexpr (!std::is_void_v<T>) return result;
   }
 
   // For operators and the layers above.
 
   explicit Mono(detail::Source source) noexcept : state_(std::move(source)) {}
+  explicit Mono(detail::MonoState<Value> state) noexcept : state_(std::move(state)) {}
   Mono(detail::Site site, Value&& value) : state_(site, std::move(value)) {}
   detail::Source source() const& { return state_.source(); }
   detail::Source source() && { return std::move(state_).source(); }
   detail::MonoState<Value>& state() noexcept { return state_; }
+  const detail::MonoState<Value>& state() const noexcept { return state_; }
 
  private:
   detail::MonoState<Value> state_;

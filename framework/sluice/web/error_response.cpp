@@ -14,7 +14,7 @@ detail::Problem::Problem(const Error& error, std::string_view request_id, std::s
     return;
   }
   if (error.is<RejectedError>()) status = 503;
-  const std::string message = Context::current().get_or(route_key, "a request") + " failed: " + error.what();
+  const std::string message = Context::current().get_or(route_key, "a request") + " failed: " + error.describe();
   if (TraceContext::current() != nullptr) {
     logging::error(message);
   } else {

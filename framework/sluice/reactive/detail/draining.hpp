@@ -31,10 +31,7 @@ class Draining : public Base {
   void run_exclusively(F step) noexcept {
     draining_ = true;
     step();
-    while (again_ && !this->done()) {
-      again_ = false;
-      pump();
-    }
+    if (again_) pump_until_quiet();
     draining_ = false;
   }
 
@@ -59,11 +56,23 @@ class Draining : public Base {
   }
 
   /// `claim` and `spend` together, for a source.
-  bool may_produce() noexcept { return demand_ > 0 && !this->done() && spend() && claim(); }
+  bool may_produce() noexcept {
+    if (demand_ == 0 || this->done() || !spend()) return false;
+    use_one(demand_);
+    return true;
+  }
 
   Demand demand_ = 0;
 
  private:
+  // Out of line, so that a request from inside `on_next` is only a few instructions.
+  [[gnu::noinline]] void pump_until_quiet() noexcept {
+    while (again_ && !this->done()) {
+      again_ = false;
+      pump();
+    }
+  }
+
   bool draining_ = false;
   bool again_ = false;
   Job resume_{callback<&Draining::drain>(this)};

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <sluice/reactive/detail/inner_source.hpp>
+#include <sluice/reactive/detail/settling.hpp>
 #include <sluice/reactive/operators/constant.hpp>
 #include <sluice/reactive/operators/just.hpp>
 
@@ -12,7 +14,16 @@ namespace sluice::detail {
 template <class T>
 class MonoState {
  public:
+  struct Settling : SettlingRecipe {
+    using SettlingRecipe::SettlingRecipe;
+    /// What it gives may point into this recipe, until it has run.
+    virtual MonoState settled() const noexcept = 0;
+    Source settled_source() const noexcept final { return settled().source(); }
+  };
+
   MonoState() noexcept = default;
+  template <std::derived_from<Settling> Steps>
+  explicit MonoState(Ref<Steps> steps) noexcept : source_(std::move(steps)), settling_(true) {}
   explicit MonoState(Source source) noexcept : source_(std::move(source)) {}
   explicit MonoState(Error error) noexcept : error_(std::move(error)) {}
 
@@ -45,6 +56,20 @@ class MonoState {
     }
   }
 
+  /// Whether this is an inline value, or only steps after one.
+  bool can_settle() const noexcept { return settling_ || value_; }
+
+  /// A copy, with any such steps worked out as far as they can be without waiting. This state must outlive its run.
+  MonoState settled() const noexcept { return settling_ ? static_cast<const Settling&>(*source_).settled() : *this; }
+
+  /// Works them out in place, for a holder that is about to subscribe anyway.
+  void settle() noexcept {
+    if (!settling_ || records_trails()) return;
+    MonoState outcome = settled();
+    if (outcome.source_ && !outcome.source_->sole_value()) outcome = MonoState(keep_alive(outcome.source_, source_));
+    *this = std::move(outcome);
+  }
+
   const Error* ready_error() const noexcept { return error_ ? &*error_ : nullptr; }
   bool is_ready_empty() const noexcept { return !source_ && !error_ && !value_; }
 
@@ -55,6 +80,7 @@ class MonoState {
   Source source_;
   std::optional<Error> error_;
   std::optional<std::conditional_t<is_inline, T, NoValue>> value_;
+  bool settling_ = false;
 };
 
 }  // namespace sluice::detail

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <sluice/reactive/context.hpp>
+#include <sluice/reactive/demand.hpp>
 #include <sluice/reactive/detail/item.hpp>
 #include <sluice/reactive/detail/ref.hpp>
 
@@ -25,6 +26,15 @@ struct Site {
 /// As in `map (routes.cpp:12)`.
 std::string describe(const Site& site);
 
+/// Takes the elements of a source that needs no subscription.
+class ItemTaker {
+ public:
+  virtual void take(Item item) noexcept = 0;
+
+ protected:
+  ~ItemTaker() = default;
+};
+
 /// One step of a pipeline, before it runs: immutable, and shared between subscriptions and threads.
 class Recipe : public Counted {
  public:
@@ -36,6 +46,14 @@ class Recipe : public Counted {
 
   /// The value of a `just` that has one owner, who may take it instead of subscribing.
   virtual std::optional<Item> sole_value() const noexcept { return std::nullopt; }
+
+  /// If the whole stream is at hand, cannot fail and has at most `at_most` elements, gives them to `taker` and
+  /// returns true. The caller then drops the recipe, whose elements may have been moved from.
+  virtual bool give_all(Demand at_most, ItemTaker& taker) const noexcept {
+    const std::optional<Item> value = at_most > 0 ? sole_value() : std::nullopt;
+    if (value) taker.take(*value);
+    return value.has_value();
+  }
 
   const Site& site() const noexcept { return site_; }
   /// The scheduler that an upstream `publish_on` wants this step to run on, if any.

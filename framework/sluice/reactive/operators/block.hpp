@@ -1,7 +1,7 @@
 #pragma once
 
 #include <sluice/reactive/detail/item_queue.hpp>
-#include <sluice/reactive/detail/recipe.hpp>
+#include <sluice/reactive/detail/mono_state.hpp>
 #include <sluice/reactive/duration.hpp>
 
 #include <optional>
@@ -18,6 +18,16 @@ std::optional<T> block_for_last(const Site& site, Source source, Duration timeou
   block(site, std::move(source), timeout, last);
   if (!last) return std::nullopt;
   return last.item().take<T>();
+}
+
+template <class T>
+std::optional<T> block_for_value(const Site& site, const MonoState<T>& mono, Duration timeout) {
+  if (!mono.can_settle() || this_thread.must_not_block || this_thread.context != nullptr || records_trails()) {
+    return block_for_last<T>(site, mono.source(), timeout);
+  }
+  MonoState<T> outcome = mono.settled();
+  if (T* value = outcome.ready_value()) return std::move(*value);
+  return block_for_last<T>(site, keep_alive(std::move(outcome).source(), mono.source()), timeout);
 }
 
 }  // namespace sluice::detail

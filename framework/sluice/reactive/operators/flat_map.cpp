@@ -8,7 +8,7 @@
 namespace sluice::detail {
 namespace {
 
-class FlatMapStage final : public Draining<Operator> {
+class FlatMapStage final : public Draining<Operator>, private ItemTaker {
  public:
   FlatMapStage(Receiver& down, const Function<Source(Item)>& inner_for, Demand concurrency, Demand prefetch) noexcept
       : Draining(down), inner_for_(inner_for), concurrency_(concurrency), prefetch_(prefetch) {}
@@ -30,10 +30,22 @@ class FlatMapStage final : public Draining<Operator> {
       return on_error(Error::current());
     }
     if (done() || error_) return;
-    if (const auto ready = can_skip_queue() ? source->sole_value() : std::nullopt) {
-      emit_directly(*ready);
-      return request_another_inner();
+    if (can_skip_queue()) {
+      bool taken = false;
+      run_exclusively([&] { taken = source->give_all(std::min<Demand>(demand_, this_thread.budget + 1), *this); });
+      if (taken) return request_another_inner();
     }
+    subscribe_inner(std::move(source));
+  }
+
+  void take(Item item) noexcept override {
+    if (error_) return discard(item);
+    if (this_thread.budget > 0) --this_thread.budget;
+    use_one(demand_);
+    emit(item);
+  }
+
+  [[gnu::noinline]] void subscribe_inner(Source source) noexcept {
     auto* inner = new Inner(*this);
     inners_.push_back(*inner);
     inner->subscribing = true;

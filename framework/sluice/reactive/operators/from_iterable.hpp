@@ -101,6 +101,17 @@ class IterableRecipe final : public Recipe {
     }
   }
 
+  bool give_all(Demand at_most, ItemTaker& taker) const noexcept override {
+    if constexpr (Container<Iterable> && requires {
+                    { *elements_.data() } -> std::same_as<T&>;
+                  }) {
+      if (!has_one_owner() || one_shot_.is_used() || std::cmp_greater(elements_.size(), at_most)) return false;
+      for (T& element : elements_) taker.take(Item::of(element));
+      return true;
+    }
+    return false;
+  }
+
  private:
   using T = IterableElement<Iterable>;
   static constexpr bool moves = !is_copyable<T> || (Once && Container<Iterable>);

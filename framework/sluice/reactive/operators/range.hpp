@@ -28,6 +28,28 @@ class RangeStage final : public Draining<Stage> {
   const T last_;
 };
 
+template <class T>
+class RangeRecipe final : public Recipe {
+ public:
+  RangeRecipe(Site site, T first, T last) noexcept : Recipe(site), first_(first), last_(last) {}
+
+  void subscribe(Receiver& down) const noexcept override { (new RangeStage<T>(down, first_, last_))->open(); }
+
+  bool give_all(Demand at_most, ItemTaker& taker) const noexcept override {
+    Demand steps = 0;
+    if (__builtin_sub_overflow(last_, first_, &steps) || steps >= at_most) return false;
+    for (T next = first_;; ++next) {
+      T value = next;
+      taker.take(Item::of(value));
+      if (next == last_) return true;
+    }
+  }
+
+ private:
+  const T first_;
+  const T last_;
+};
+
 /// The wider of two integer types of one signedness; otherwise that of the first element.
 template <class Start, class Count>
 using RangeElement =
@@ -39,7 +61,7 @@ Source range_source(Site site, T first, Count count) {
   if (count == 0) return empty_source(site);
   T last{};
   if (__builtin_add_overflow(first, count - 1, &last)) reject_argument(site, "the last element overflows its type");
-  return make_source(site, [first, last](Receiver& down) { (new RangeStage<T>(down, first, last))->open(); });
+  return make_ref<RangeRecipe<T>>(site, first, last);
 }
 
 }  // namespace sluice::detail

@@ -30,10 +30,11 @@ void Dispatcher::serve(http::Exchange& exchange, http::RequestHead&& head) noexc
   const HandlerFunction& handler = routes_.match(*request.state());
   const Dispatch dispatch(request.state()->route->context);
   Mono<ServerResponse> result = handler(request);
+  const ContextScope scope(request.state()->context());
+  result.state().settle();
   if (const ServerResponse* ready = result.state().ready_value(); ready != nullptr && !is_streamed(*ready)) {
     return send_response(request, *ready);
   }
-  const ContextScope scope(request.state()->context());
   if (const Error* error = result.state().ready_error()) return send_response(request, error_response(*error, request));
   respond_when_ready(request, std::move(result).source());
 }

@@ -25,8 +25,7 @@ Mono<ServerResponse> to_response(T result) {
   } else if constexpr (IsMono<T>) {
     using Value = typename T::value_type;
     if (Value* ready = result.state().ready_value()) return to_response(std::move(*ready));
-    return Mono<ServerResponse>(continue_with({"handler"}, std::move(result).source(),
-                                              [](Item item) { return to_response(item.take<Value>()).source(); }));
+    return result.flat_map([](Value value) { return to_response(std::move(value)); }, Where());
   } else if constexpr (is_instance_of<T, std::optional>) {
     if (!result) return mono::error(nothing_found());
     return to_response(*std::move(result));

@@ -1,0 +1,42 @@
+#include <sluice/reactive/detail/settling.hpp>
+
+#include <sluice/reactive/detail/switching.hpp>
+
+namespace sluice::detail {
+namespace {
+
+class SettleStage final : public Switching {
+ public:
+  SettleStage(Receiver& down, const SettlingRecipe& recipe) noexcept : Switching(down), recipe_(recipe) {}
+
+  void request(Demand count) noexcept override {
+    const bool is_first = !std::exchange(started_, true);
+    Switching::request(count);
+    if (!is_first) return;
+    Source outcome = recipe_.settled_source();
+    const auto ready = outcome->sole_value();
+    if (!ready) return switch_to(std::move(outcome));
+    emit(*ready);
+    complete();
+  }
+
+ private:
+  const SettlingRecipe& recipe_;
+  bool started_ = false;
+};
+
+/// Keeps the recipes that its subscription was spelled out as.
+class SpelledOutStage final : public Operator {
+ public:
+  using Operator::Operator;
+  void begin(Source operators) noexcept { upstream_.subscribe(std::move(operators), *this); }
+};
+
+}  // namespace
+
+void SettlingRecipe::subscribe(Receiver& down) const noexcept {
+  if (records_trails()) return (new SpelledOutStage(down))->begin(as_operators());
+  (new SettleStage(down, *this))->open();
+}
+
+}  // namespace sluice::detail
