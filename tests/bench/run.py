@@ -5,12 +5,12 @@ import signal
 import sys
 from pathlib import Path
 
-from runner import file_suite, http_suite, report
+from runner import file_suite, http_suite, operator_suite, report, service_suite
 from runner.errors import BenchError
 from runner.machine import Machine
 from runner.model import Plan, Suite
 
-SUITES: list[Suite] = [http_suite.SUITE, file_suite.SUITE]
+SUITES: list[Suite] = [http_suite.SUITE, file_suite.SUITE, service_suite.SUITE, operator_suite.SUITE]
 
 
 def parse_plan() -> Plan:

@@ -23,7 +23,7 @@ class Contestant:
 def _sluice(plan: Plan) -> Contestant:
     program = plan.program("bench-server")
     return Contestant(lambda port: [program, "--port", str(port), "--threads", "1"], 0.5,
-                      f"Sluice built by {_compiler(plan)}")
+                      f"Sluice built by {output_of([compiler(plan), '--version']).splitlines()[0]}")
 
 
 def _floor(plan: Plan) -> Contestant:
@@ -60,12 +60,13 @@ def _netty(plan: Plan) -> Contestant:
                       f"on {java.version()}")
 
 
-def _compiler(plan: Plan) -> str:
+def compiler(plan: Plan) -> str:
+    """The one that built Sluice."""
     cache = plan.bin.parent / "CMakeCache.txt"
     for line in cache.read_text().splitlines() if cache.exists() else []:
         if line.startswith("CMAKE_CXX_COMPILER:"):
-            return output_of([line.partition("=")[2], "--version"]).splitlines()[0]
-    return "an unknown compiler"
+            return line.partition("=")[2]
+    raise BenchError(f"{cache} does not name a compiler")
 
 
 PREPARE: dict[str, Callable[[Plan], Contestant]] = {SLUICE: _sluice, "floor": _floor, "bun": _bun, "netty": _netty}
