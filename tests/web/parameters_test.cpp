@@ -213,7 +213,7 @@ TEST_CASE("a retried handler gets its parameters afresh") {
                                   return *q;
                                 })
                            .filter([](const ServerRequest& request, const HandlerFunction& next) {
-                             const Mono<ServerResponse> result = next(request);
+                             Mono<ServerResponse> result = next(request);
                              return result.on_error_resume([result](const Error&) { return result; });
                            }));
   CHECK(web.get("/?account=1&q=text").body == "text");

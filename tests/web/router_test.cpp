@@ -120,7 +120,7 @@ TEST_CASE("a look-up considers only the routes on its path") {
 
 TEST_CASE("a wrong method gets 405 with Allow, and HEAD and OPTIONS are automatic") {
   std::atomic<bool> subscribed = false;
-  const auto stream = flux::defer([&] {
+  auto stream = flux::defer([&] {
     subscribed = true;
     return flux::range(1, 3);
   });

@@ -92,7 +92,7 @@ struct HandlerParameter<QueryParams<T>> {
 template <ParameterName Name, class T>
 struct HandlerParameter<Attribute<Name, T>> {
   static Extracted<Attribute<Name, T>> extract(const ServerRequest& request) {
-    const auto* value = request.attribute<typename detail::WithoutOptional<T>::type>(Name.view());
+    const auto* value = request.attribute<typename detail::Unwrapped<T>::type>(Name.view());
     if (value != nullptr) return Attribute<Name, T>(*value);
     if constexpr (json::detail::is_optional<T>) {
       return Attribute<Name, T>(std::nullopt);

@@ -114,8 +114,9 @@ RouterFunction& RouterFunction::add(RouterFunction routes) {
 RouterFunction& RouterFunction::add_route(HttpMethod method, std::string_view pattern, const RequestPredicate* when,
                                           detail::DescribedHandler handler, Where where) {
   const RequestPredicate target = predicates::method(method) && predicates::path(std::string(pattern));
-  parts_.routes.push_back({when != nullptr ? target && *when : target, std::move(handler),
-                           detail::Site{name(method).data(), where}, std::string(pattern)});
+  const char* verb = name(method).data();  // a literal, so it is terminated
+  parts_.routes.push_back({when != nullptr ? target && *when : target, std::move(handler), detail::Site{verb, where},
+                           std::string(pattern)});
   return *this;
 }
 

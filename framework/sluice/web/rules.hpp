@@ -2,6 +2,7 @@
 
 #include <sluice/json/write.hpp>
 #include <sluice/reactive/detail/function.hpp>
+#include <sluice/reactive/operators/from_callable.hpp>
 #include <sluice/web/detail/regex.hpp>
 
 #include <string>
@@ -29,21 +30,12 @@ std::size_t count_characters(std::string_view text) noexcept;
 bool is_all_space(std::string_view text) noexcept;
 [[noreturn]] void throw_unknown_member();
 
-template <class T>
-struct WithoutOptional {
-  using type = T;
-};
-template <class T>
-struct WithoutOptional<std::optional<T>> {
-  using type = T;
-};
-
 }  // namespace detail
 
 /// The rules for one member of a `T`. An empty optional passes them all.
 template <class T, class M>
 class MemberRules {
-  using Value = typename detail::WithoutOptional<M>::type;
+  using Value = typename detail::Unwrapped<M>::type;
   static constexpr bool is_text = std::is_same_v<Value, std::string>;
   static constexpr bool is_map = json::detail::shape_of<Value> == json::detail::Shape::map;
 

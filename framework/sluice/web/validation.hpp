@@ -12,10 +12,8 @@ namespace detail {
 template <class T, class... Open>
 consteval bool has_rules() {
   using json::detail::Shape;
-  constexpr Shape shape = json::detail::shape_of<T>;
-  if constexpr (json::detail::OneOf<T, Open...>) {
-    return false;
-  } else if constexpr (shape == Shape::optional) {
+  constexpr Shape shape = json::detail::OneOf<T, Open...> ? Shape::null : json::detail::shape_of<T>;
+  if constexpr (shape == Shape::optional) {
     return has_rules<typename T::value_type, Open...>();
   } else if constexpr (shape == Shape::sequence) {
     return has_rules<json::detail::ElementOf<T>, T, Open...>();

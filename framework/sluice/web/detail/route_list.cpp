@@ -51,9 +51,8 @@ void check_parameters(const ListedRoute& route) {
   for (const ParameterInfo& parameter : route.spec->handler.signature->parameters) {
     declare_rules(parameter.schema, seen);
     if (parameter.place != ParameterInfo::Place::path || route.pattern.has_variable(parameter.name)) continue;
-    const std::string name(parameter.name);
-    throw std::invalid_argument("the handler takes Path<\"" + name + "\">, but " + route.pattern.text() + " has no {" +
-                                name + "}");
+    std::string problem = "the handler takes Path<" + http::in_quotes(parameter.name) + ">, but ";
+    throw std::invalid_argument(problem.append(route.pattern.text()).append(" has no {").append(parameter.name) + '}');
   }
 }
 

@@ -56,12 +56,13 @@ void read_text(TextValues& values, T& target, bool required, FieldErrors& errors
     }
     if (!found.empty()) target = std::move(found);
   } else {
-    using Value = typename WithoutOptional<T>::type;
+    using Value = typename Unwrapped<T>::type;
     const std::optional<std::string_view> text = values.next();
     if (!text || (text->empty() && !std::is_same_v<Value, std::string>)) {
       if (required && std::is_same_v<T, Value>) values.report_missing(expectation<Value>(), errors);
     } else if (std::optional<Value> value = parse_text<Value>(*text)) {
-      target = *std::move(value);
+      Value& parsed = *value;
+      target = std::move(parsed);
     } else {
       errors.add(values.name(), expectation<Value>());
     }
