@@ -23,6 +23,16 @@ Flux<int> guarded_ones(Events& events) {
   for (;;) co_yield 1;
 }
 
+TEST_CASE("a recovering or contextual callback's argument outlives the call") {
+  const auto message = [](const auto& error) -> Mono<std::string> { co_return co_await copy_later(error.what()); };
+  const Mono<std::string> failing = mono::from_callable([]() -> std::string { throw Refused(long_text()); });
+  CHECK(failing.on_error_resume(message).block() == long_text());
+  CHECK(failing.on_error_resume<Refused>(message).block() == long_text());
+  const auto id = [](const Context& context) -> Mono<int> { co_return co_await later(context.get<int>("id")); };
+  CHECK(mono::defer_contextual(id).context_write(Context().put("id", 7)).block() == 7);
+  CHECK(flux::defer_contextual(id).context_write(Context().put("id", 7)).block_last() == 7);
+}
+
 TEST_CASE("cancelling cancels what is awaited, then destroys the frames from the innermost out") {
   for (const bool through_operator : {false, true}) {
     Events events;
