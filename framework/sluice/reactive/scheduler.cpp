@@ -29,7 +29,7 @@ class ThreadPool final : public detail::WorkerPool {
       if (chosen == nullptr || *member.leases < *chosen->leases) chosen = &member;
     }
     if (chosen == nullptr || (*chosen->leases > 0 && members_.size() < max_threads_)) {
-      chosen = &members_.emplace_back(Member{std::make_unique<WorkerThread>(name_, WorkerThread::Blocking::refused)});
+      chosen = &members_.emplace_back(Member{std::make_unique<WorkerThread>(name_)});
     }
     ++*chosen->leases;
     return {chosen->thread->mailbox(), {nullptr, [leases = chosen->leases](void*) { --*leases; }}};

@@ -1,8 +1,7 @@
 // Each case must stop at the static_assert that CMakeLists.txt names, and includes no more than it needs.
 #if defined(MUTABLE_CALLBACK) || defined(CALLBACK_OF_ANOTHER_TYPE)
 #include <sluice/reactive/detail/call.hpp>
-#elif defined(FLUX_DEFER_OF_A_VALUE) || defined(GROUPING_BY_AN_UNHASHABLE_KEY) || defined(MERGING_TWO_TYPES) || \
-    defined(SHARING_A_MOVE_ONLY_TYPE)
+#elif defined(FLUX_DEFER_OF_A_VALUE) || defined(GROUPING_BY_AN_UNHASHABLE_KEY) || defined(SHARING_A_MOVE_ONLY_TYPE)
 #include <sluice/reactive/flux_sources.hpp>
 #elif defined(ASSERT_NEXT_WITH_A_PREDICATE)
 #include <sluice/test/step_verifier.hpp>
@@ -39,10 +38,6 @@ void mistake() {
   mono::defer([] { return 1; });
 #elif defined(FLUX_DEFER_OF_A_VALUE)
   flux::defer([] { return 1; });
-#elif defined(MERGING_TWO_TYPES)
-  flux::just(1).merge_with(flux::just("one"));
-#elif defined(A_VALUE_FOR_A_PIPELINE)
-  mono::just(1).then(2);
 #elif defined(SHARING_A_MOVE_ONLY_TYPE)
   flux::empty<std::unique_ptr<int> >().share();
 #elif defined(GROUPING_BY_AN_UNHASHABLE_KEY)

@@ -17,7 +17,7 @@ TEST_CASE("a worker's thread ends only after the work it started elsewhere has b
       flux::interval(1ms).do_on_next([&](auto) { ticking = true; }).do_on_cancel([&] { cancelled = true; });
   std::shared_ptr<detail::Mailbox> mailbox;
   {
-    const detail::WorkerThread thread("leaving", detail::WorkerThread::Blocking::refused);
+    const detail::WorkerThread thread("leaving");
     mailbox = thread.mailbox();
     mailbox->post([&] { ticks.subscribe_on(parallel()).publish_on(single()).subscribe(); });
     REQUIRE(support::eventually([&] { return ticking.load(); }));

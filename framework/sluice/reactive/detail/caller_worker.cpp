@@ -67,7 +67,7 @@ class Guest final : public Root {
 };
 
 void move_to_background(std::unique_ptr<Worker> worker) {
-  static const WorkerThread background("sluice-background", WorkerThread::Blocking::refused);
+  static const WorkerThread background("sluice-background");
   // Never destroyed, so that it can refuse what arrives while the process exits.
   static const auto* const mailbox = new std::shared_ptr<Mailbox>(background.mailbox());
   Worker* guest = worker.release();

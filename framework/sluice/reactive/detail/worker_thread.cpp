@@ -16,10 +16,10 @@ void join_unless_on_a_worker(std::thread& thread) {
   }
 }
 
-WorkerThread::WorkerThread(std::string name, Blocking blocking)
-    : thread_([state = state_, name = std::move(name), blocking] {
+WorkerThread::WorkerThread(std::string name)
+    : thread_([state = state_, name = std::move(name)] {
         name_this_thread(name);
-        this_thread.must_not_block = blocking == Blocking::refused;
+        this_thread.must_not_block = true;
         const Worker::Scope scope(state->worker);
         while (!state->stopping) {
           state->worker.wait();

@@ -15,12 +15,10 @@ void name_this_thread(const std::string& name);
 /// itself, or stall a loop, so the thread is then left to finish by itself.
 void join_unless_on_a_worker(std::thread& thread);
 
-/// A worker on a thread of its own. Destroying it shuts the worker down and joins the thread.
+/// A worker on a thread of its own, which refuses `block()`. Destroying it shuts the worker down and joins the thread.
 class WorkerThread {
  public:
-  enum class Blocking { allowed, refused };
-
-  WorkerThread(std::string name, Blocking blocking);
+  explicit WorkerThread(std::string name);
   WorkerThread(const WorkerThread&) = delete;
   WorkerThread& operator=(const WorkerThread&) = delete;
   ~WorkerThread();
