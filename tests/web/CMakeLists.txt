@@ -21,3 +21,11 @@ sluice_add_compile_failure(mistakes/routing.cpp RANGE_OF_A_STRING "a range is a 
 sluice_add_compile_failure(mistakes/shared.cpp SHARED_UPDATE_BY_VALUE "would change only a copy")
 sluice_add_compile_failure(mistakes/shared.cpp SHARED_READ_CHANGES "to change it use update")
 sluice_add_compile_failure(mistakes/shared.cpp SHARED_POINTER_ESCAPES "would outlast the lock")
+
+add_executable(served-program served/main.cpp)
+target_link_libraries(served-program PRIVATE sluice::web)
+target_compile_options(served-program PRIVATE -O0)
+set_target_properties(served-program PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin")
+sluice_set_warnings(served-program)
+add_dependencies(web-tests served-program)
+target_compile_definitions(web-tests PRIVATE "SLUICE_SERVED_PROGRAM=\"$<TARGET_FILE:served-program>\"")

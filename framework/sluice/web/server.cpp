@@ -106,8 +106,8 @@ Server& Server::operator=(Server other) noexcept {
 }
 
 Server::~Server() {
-  // A handler or a task that destroys its server cannot wait for itself, so it leaves the waiting to another thread.
-  const bool is_inside = io::Loop::current() != nullptr || detail::TaskRunner::is_on_a_task_thread();
+  // A pipeline or a task that destroys its server cannot wait for itself, so it leaves the waiting to another thread.
+  const bool is_inside = is_in_a_pipeline() || detail::TaskRunner::is_on_a_task_thread();
   if (running_ && is_inside) std::thread([running = std::move(running_)] {}).detach();
 }
 

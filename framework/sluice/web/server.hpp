@@ -17,7 +17,7 @@ class Server {
 
   Server(Server&&) noexcept;
   Server& operator=(Server other) noexcept;
-  /// Stops, and waits for its threads.
+  /// Stops, and waits for its threads wherever `stop` would.
   ~Server();
 
   std::uint16_t port() const noexcept;

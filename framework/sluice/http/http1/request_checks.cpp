@@ -5,8 +5,6 @@
 namespace sluice::http {
 namespace {
 
-constexpr Refusal bad_line_end{400, "a line of the request does not end with CRLF"};
-
 /// Removes the next line. Gives nothing unless it ends with CRLF.
 std::optional<std::string_view> take_line(std::string_view& text) {
   const std::size_t end = text.find('\n');
@@ -73,6 +71,8 @@ std::optional<Refusal> inspect_head(RequestHead& head, ConnectionTerms& terms, c
   const std::string_view target = trim(*line);
   if (target.size() > limits.max_target) return target_too_long;
   head.method = parse_method(method);
+  // llhttp ignores the body of a CONNECT, which would then be taken for the next request.
+  if (head.method == HttpMethod::other && method == "CONNECT") return Refusal{501, "this server is not a proxy"};
   head.method_name = head.part(method);
 
   const std::string_view fields = rest;

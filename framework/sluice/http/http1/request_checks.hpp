@@ -13,6 +13,7 @@ struct Refusal {
   const char* reason;
 };
 
+inline constexpr Refusal bad_line_end{400, "a line of the request does not end with CRLF"};
 inline constexpr Refusal target_too_long{414, "the request target is too long"};
 
 /// What a request's head asks of its connection.

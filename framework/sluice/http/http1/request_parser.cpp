@@ -4,6 +4,7 @@
 #include <sluice/reactive/detail/pool.hpp>
 
 #include <algorithm>
+#include <utility>
 
 namespace sluice::http {
 
@@ -13,6 +14,7 @@ struct RequestParser::Message final : detail::Pooled, Stepper {
   Message() : Stepper(HTTP_REQUEST) {}
 
   bool in_body = false;
+  bool after_cr = false;
   RequestHead head;
   /// Bytes of chunk sizes, extensions and trailers that may still come. Body bytes earn more.
   std::size_t framing_allowance = 0;
@@ -66,10 +68,14 @@ RequestParser::Step RequestParser::read_head(std::string_view& input) {
 
 RequestParser::Step RequestParser::read_body(std::string_view& input) {
   constexpr std::size_t framing_per_body_byte = 16;
-  const std::size_t offered = input.size();
-  const Step step = message_->run(input, offered);
+  const std::string_view offered = input;
+  const Step step = message_->run(input, offered.size());
   if (step == Step::refused) return refuse({400, message_->fault()});
-  const std::size_t framing = offered - input.size() - body().size();
+  const std::size_t framing = offered.size() - input.size() - body().size();
+  // llhttp 8 takes a bare LF for the end of the trailers, where a proxy in front may not.
+  for (const char byte : offered.substr(0, framing)) {
+    if (!std::exchange(message_->after_cr, byte == '\r') && byte == '\n') return refuse(bad_line_end);
+  }
   std::size_t& allowance = message_->framing_allowance;
   if (framing > allowance) return refuse({400, "the body's chunk extensions or trailers are too large"});
   allowance = std::min(allowance - framing + body().size() * framing_per_body_byte, limits_.max_head);

@@ -17,6 +17,7 @@ void ServerConnection::shut_down() noexcept {
   shutting_down_ = true;
   if (ending_ == Ending::keep_alive) ending_ = Ending::after_response;
   if (reading_ == Reading::head) stop_reading();
+  finish_exchange_if_done();
   if (responder_ != nullptr) responder_->on_shutdown();
   settle_later();
 }

@@ -114,6 +114,7 @@ class ServerConnection final : public Connection, private Exchange, private io::
   Writing writing_ = Writing::idle;
   Ending ending_ = Ending::keep_alive;
   bool is_head_request_ = false;
+  bool is_event_stream_ = false;
   bool body_is_chunked_ = false;
   bool response_is_chunked_ = false;
   bool body_paused_ = false;

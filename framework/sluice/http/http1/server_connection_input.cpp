@@ -46,8 +46,10 @@ void ServerConnection::consume_held_input() noexcept {
   std::string_view rest = held;
   consume(rest);
   transport_.consume_input(held.size() - rest.size());
-  // Paused reading would hide a client's departure for as long as a stream lasts, so later requests are given up.
-  if (writing_ == Writing::streaming && reading_ == Reading::done && transport_.is_input_full()) stop_reading();
+  // Paused reading would hide a client's departure for as long as an event stream lasts, so later requests are
+  // given up.
+  const bool behind_event_stream = writing_ == Writing::streaming && is_event_stream_ && reading_ == Reading::done;
+  if (behind_event_stream && transport_.is_input_full()) stop_reading();
   if (reading_ == Reading::never) transport_.drop_input();
 }
 
@@ -91,7 +93,7 @@ void ServerConnection::abandon_body() noexcept {
 
 void ServerConnection::deliver_body(std::string_view bytes) noexcept {
   timer_.restart_wait();
-  if (reader_ == nullptr && bytes.size() > std::min(body_left_, most_to_skip)) return stop_reading();
+  if (reader_ == nullptr && (body_left_ > most_to_skip || bytes.size() > body_left_)) return stop_reading();
   if (reader_ == nullptr || !body_is_chunked_) body_left_ -= bytes.size();
   if (reader_ != nullptr) reader_->on_body(bytes);
 }

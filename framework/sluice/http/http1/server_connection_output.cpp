@@ -1,5 +1,7 @@
 #include <sluice/http/http1/server_connection.hpp>
 
+#include <sluice/http/media.hpp>
+
 namespace sluice::http {
 
 void ServerConnection::respond(const ResponseHead& head, std::string_view body) noexcept {
@@ -28,6 +30,7 @@ void ServerConnection::start_stream(const ResponseHead& head, std::optional<std:
   if (!size && !response_is_chunked_ && ending_ == Ending::keep_alive) ending_ = Ending::after_response;
   write_head(head, {size, response_is_chunked_, decide_connection_header(head)}, 0, transport_.output());
   writing_ = Writing::streaming;
+  is_event_stream_ = media::is(head.content_type(), media::event_stream);
   settle_later();
 }
 

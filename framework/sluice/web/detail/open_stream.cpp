@@ -73,7 +73,8 @@ Mono<ServerResponse> prepare_and_open(const ServerRequest& request, ServerRespon
   const http::StreamFormat format = http::stream_format(parts.head.content_type(), codec);
   if (format == http::StreamFormat::event_stream) {
     add_event_stream_headers(parts.head);
-    if (parts.end_mark && request.header("last-event-id") == http::event_stream::end_id) parts.head.status = 204;
+    const bool has_end_mark = parts.end_mark && request.method() == HttpMethod::GET;
+    if (has_end_mark && request.header("last-event-id") == http::event_stream::end_id) parts.head.status = 204;
   }
   if (!http::may_have_body(parts.head.status)) {
     parts.body = {};

@@ -1,0 +1,1 @@
+sluice_add_tests(io THREADED SOURCES *.cpp LIBRARIES sluice::io)
