@@ -16,8 +16,8 @@ struct CaughtException final : detail::Thrown {
 };
 
 struct TrailedException final : detail::Thrown {
-  TrailedException(detail::Ref<const Thrown> thrown, std::string passed)
-      : original(*thrown->trail() == '\0' ? std::move(thrown) : static_cast<const TrailedException&>(*thrown).original),
+  TrailedException(const detail::Ref<const Thrown>& thrown, std::string passed)
+      : original(*thrown->trail() == '\0' ? thrown : static_cast<const TrailedException&>(*thrown).original),
         steps(std::move(passed)) {}
 
   const std::exception* exception() const noexcept override { return original->exception(); }

@@ -111,7 +111,7 @@ void Queueing::pump() noexcept {
   while (!queue_.empty() && claim()) hand_over(queue_.pop().item());
   if (!stopped_) return advance();
   // Before it is opened there is no demand, so only the end could be signalled too early.
-  if (!queue_.empty() || done() || !(opened_ || demand_ > 0)) return;
+  if (!queue_.empty() || done() || (!opened_ && demand_ == 0)) return;
   if (error_) return fail(*error_);
   complete();
 }
