@@ -5,11 +5,26 @@
 
 namespace students {
 
-/// Sends students as server-sent events: 30 of them, one a second, unless `?count=` or `?delay_ms=` says otherwise.
+/// The query of a stream: 30 students, one a second, unless it says otherwise.
+struct Pace {
+  int count = 30;
+  int delay_ms = 1'000;
+
+  static void rules(sluice::Rules<Pace>& check) {
+    check(&Pace::count).range(1, 10'000);
+    check(&Pace::delay_ms).range(0, 60'000);
+  }
+};
+
 struct StreamHandler {
-  sluice::Mono<sluice::ServerResponse> operator()(const sluice::ServerRequest& request) const;
+  sluice::Flux<Student> operator()(sluice::QueryParams<Pace> pace) const;
 
   StudentSource source;
 };
 
 }  // namespace students
+
+template <>
+struct sluice::json::Mapping<students::Pace> {
+  static constexpr bool allow_defaults = true;
+};

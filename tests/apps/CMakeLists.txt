@@ -11,6 +11,7 @@ target_compile_options(served PRIVATE -O0)
 set_target_properties(served PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/tests/bin")
 sluice_set_warnings(served)
 
-sluice_add_tests(apps THREADED SOURCES *.cpp)
-add_dependencies(apps-tests served)
-target_compile_definitions(apps-tests PRIVATE SERVED_PROGRAM="$<TARGET_FILE:served>")
+sluice_add_tests(apps THREADED SOURCES *.cpp LIBRARIES students-service sluice::webtest)
+add_dependencies(apps-tests served hello)
+target_compile_definitions(apps-tests PRIVATE SERVED_PROGRAM="$<TARGET_FILE:served>"
+                                              HELLO_PROGRAM="$<TARGET_FILE:hello>")

@@ -3,7 +3,7 @@
 #include <support/client.hpp>
 #include <support/eventually.hpp>
 #include <support/process.hpp>
-#include <support/temporary_folder.hpp>
+#include <support/scratch_folder.hpp>
 
 #include <csignal>
 
@@ -53,9 +53,9 @@ TEST_CASE("serve says where it listens, and SIGTERM or SIGINT aborts event strea
 }
 
 TEST_CASE("serve reads the file and the variables, for the server, its log and the app") {
-  const support::TemporaryFolder folder;
-  const std::string file = folder.write("app.yaml", "greeting: from the file\nlog:\n  format: json\n");
-  Listening app(served({"--config", file}, {"SLUICE_PORT=0", "SLUICE_GREETING=Hola"}));
+  const support::ScratchFolder folder;
+  folder.write("app.yaml", "greeting: from the file\nlog:\n  format: json\n");
+  Listening app(served({"--config", folder / "app.yaml"}, {"SLUICE_PORT=0", "SLUICE_GREETING=Hola"}));
   CHECK(app.port != 8080);
   CHECK(app.get("/").body == "Hola");
   app.process.signal(SIGTERM);
@@ -105,4 +105,14 @@ TEST_CASE("help, a bad setting and a failed start each end the program with thei
     CHECK_MESSAGE(has_text(output, each.says), output);
     CHECK(app.wait() == each.status);
   }
+}
+
+TEST_CASE("the hello app answers with text, JSON and events") {
+  const Listening app({.command = {HELLO_PROGRAM, "--port=0"}});
+  CHECK(app.get("/").body == "Hello, World!");
+  CHECK(app.get("/hello/Ada").body == R"({"message":"Hello, Ada"})");
+  support::Client ticks(app.port);
+  ticks.send_request("GET", "/ticks");
+  ticks.read_head();
+  CHECK(ticks.read_event() == "data: 0");
 }

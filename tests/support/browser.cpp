@@ -53,7 +53,7 @@ bool Browser::is_available() {
   return false;
 }
 
-Browser::Browser() : chromium_(chromium_options(profile_.path())) {
+Browser::Browser() : chromium_(chromium_options(profile_ / "")) {
   const json::Value tab = call("Target.createTarget", {{"url", "about:blank"}});
   session_ = call("Target.attachToTarget", {{"targetId", tab["targetId"]}, {"flatten", true}})["sessionId"].as_string();
 }

@@ -2,7 +2,7 @@
 
 #include <sluice/json.hpp>
 #include <support/process.hpp>
-#include <support/temporary_folder.hpp>
+#include <support/scratch_folder.hpp>
 
 namespace support {
 
@@ -29,7 +29,7 @@ class Browser {
  private:
   sluice::json::Value call(const std::string& method, sluice::json::Object parameters = {});
 
-  TemporaryFolder profile_;
+  ScratchFolder profile_;
   Process chromium_;
   std::string session_;
   int last_call_ = 0;

@@ -3,7 +3,7 @@
 #include <sluice/web/detail/settings/loader.hpp>
 #include <sluice/web/load_settings.hpp>
 #include <sluice/web/server.hpp>
-#include <support/temporary_folder.hpp>
+#include <support/scratch_folder.hpp>
 
 #include <map>
 #include <set>
@@ -72,14 +72,15 @@ struct Inputs {
 
 struct Loaded {
   explicit Loaded(Inputs inputs) {
-    const support::TemporaryFolder folder;
+    const support::ScratchFolder folder;
     inputs.flags.insert(inputs.flags.begin(), "shop");
-    if (!inputs.yaml.empty()) inputs.variables.push_back("SLUICE_CONFIG=" + folder.write("s.yaml", inputs.yaml));
+    folder.write("s.yaml", inputs.yaml);
+    inputs.variables.push_back("SLUICE_CONFIG=" + folder / "s.yaml");
     report = detail::fill_settings({detail::settings_target(server), detail::settings_target(shop)},
                                    {inputs.flags, inputs.variables});
     for (const std::string& error : report.errors) {
       errors.append(errors.empty() ? "" : "\n")
-          .append(error, error.starts_with(folder.path()) ? folder.path().size() + 1 : 0);
+          .append(error, error.starts_with(folder / "") ? (folder / "").size() : 0);
     }
   }
 
