@@ -73,9 +73,9 @@ TEST_CASE("a second process on the port fails, and the first goes on") {
 
 TEST_CASE("while draining it serves but is not ready, and a second signal ends it at once") {
   Listening app(served({"--port=0", "--drain-delay=1h"}));
-  CHECK(app.get("/ready").status == 200);
+  CHECK(app.get("/health/ready").status == 200);
   app.process.signal(SIGTERM);
-  REQUIRE(support::eventually([&] { return app.get("/ready").status == 503; }));
+  REQUIRE(support::eventually([&] { return app.get("/health/ready").status == 503; }));
   CHECK(app.get("/").body == "Hello");
   app.process.signal(SIGINT);
   CHECK(app.process.wait() == 128 + SIGINT);

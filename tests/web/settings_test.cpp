@@ -154,6 +154,7 @@ TEST_CASE("a later source can take a value away") {
 TEST_CASE("the way a name is spelt or a file is saved makes no difference") {
   const Inputs spellings[] = {{"limits:\n  max_body: 1KiB"},
                               {"limits.max-body: 1024\n"},
+                              {"# note\rlimits:\r  max_body: 1KiB\r"},
                               {"Limits:\n  heartbeat: 1s\nlimits:\n  maxBody: '1 kib'\n"},
                               {"\xef\xbb\xbf---\r\n# note\r\n\r\nlimits:\r\n  max_body: 1KiB  \r\n---\r\n"},
                               {R"({"limits": {"max_body": 1024}})"},

@@ -14,8 +14,6 @@ int main(int argc, char** argv) {
     return route()
         .GET("/", [settings] { return settings.greeting; })
         .GET("/ticks", [] { return flux::interval(0s, 10ms); })
-        .GET("/ready", [](const ServerRequest& request) {
-          return ServerResponse::status(*request.state()->environment().stopping ? 503 : 200);
-        });
+        .add(health());
   });
 }

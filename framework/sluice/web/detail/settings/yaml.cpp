@@ -49,12 +49,21 @@ class YamlCopier {
   std::size_t spent_ = 0;
 };
 
+/// YAML counts a lone CR as a line end, but yaml-cpp does not, so a comment would swallow all that follows.
+std::string with_line_feeds(std::string text) {
+  const bool is_utf16 = text.find('\0') != std::string::npos;
+  for (std::size_t i = 0; i < text.size() && !is_utf16; ++i) {
+    if (text[i] == '\r' && text[i + 1] != '\n') text[i] = '\n';
+  }
+  return text;
+}
+
 }  // namespace
 
 Given parse_yaml(const std::string& text) {
   try {
     Given only;
-    for (const YAML::Node& document : YAML::LoadAll(text)) {
+    for (const YAML::Node& document : YAML::LoadAll(with_line_feeds(text))) {
       if (document.IsNull()) continue;
       const int line = document.Mark().line + 1;
       if (only.kind != Given::Kind::nothing) throw YamlError("a second document begins here; use only one", line);
