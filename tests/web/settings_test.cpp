@@ -228,6 +228,8 @@ TEST_CASE("a wrong value or an unknown name is reported with its source") {
   };
   for (const auto& [inputs, expected] : cases) CHECK(Loaded(inputs).errors == expected);
   CHECK(Loaded({"host: a\nport: b: c\n"}).errors.starts_with("s.yaml:2: not valid YAML: "));
+  CHECK(Loaded({"log:\n\tlevel: info\n"}).errors.ends_with("indent with spaces, not tabs"));
+  CHECK(Loaded({"port:\xc2\xa0 1\nhost: a\n"}).errors.ends_with("there is a no-break space after a colon"));
   CHECK(Loaded({.flags = {"--port"}}).errors.starts_with("--port"));
 }
 

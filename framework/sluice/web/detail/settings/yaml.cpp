@@ -58,6 +58,13 @@ std::string with_line_feeds(std::string text) {
   return text;
 }
 
+/// The usual causes of a syntax error that cannot be seen in an editor.
+const char* invisible_cause(const std::string& text) {
+  if (text.find("\n\t") != std::string::npos) return "; indent with spaces, not tabs";
+  if (text.find(":\xc2\xa0") != std::string::npos) return "; there is a no-break space after a colon";
+  return "";
+}
+
 }  // namespace
 
 Given parse_yaml(const std::string& text) {
@@ -71,7 +78,7 @@ Given parse_yaml(const std::string& text) {
     }
     return only;
   } catch (const YAML::Exception& failure) {
-    throw YamlError("not valid YAML: " + failure.msg, failure.mark.line + 1);
+    throw YamlError("not valid YAML: " + failure.msg + invisible_cause(text), failure.mark.line + 1);
   }
 }
 
