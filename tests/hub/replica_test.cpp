@@ -178,6 +178,24 @@ TEST_CASE("events that are published together reach a client in one chunk") {
   CHECK(browser.client.read_some().ends_with("data: 9\n\n"));
 }
 
+TEST_CASE("a burst far larger than one write, or than a worker's window, arrives whole") {
+  const Hub<std::string> hub;
+  const auto text = [](int n) { return std::to_string(n) + std::string(n, '.'); };
+  const support::TestServer web(route().GET("/", [hub] { return hub.subscribe("a"); }).POST("/", [=] {
+    for (int n = 0; n < 2'000; ++n) hub.publish_and_forget("a", text(n));
+  }));
+  Browser browser(web, "/");
+  REQUIRE(browser.next() == "id");
+  web.post("/", "");
+  for (int n = 0; n < 2'000; ++n) REQUIRE(browser.next() == text(n));
+}
+
+TEST_CASE("OpenAPI describes a hub's route as an event stream") {
+  const Hub<int> hub;
+  const support::TestServer web(route().GET("/", [hub] { return hub.subscribe("a"); }).openapi("/api", {.title = "x"}));
+  CHECK(web.get("/api").body_has("text/event-stream"));
+}
+
 TEST_CASE("settings that cannot work are refused, without showing a password") {
   CHECK_THROWS_WITH(Hub<int>({.url = "kafka://user:secret@host"}),
                     "this program has no hub store for \"kafka\" URLs; the one for Redis comes with sluice::redis");

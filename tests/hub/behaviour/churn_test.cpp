@@ -16,8 +16,10 @@ constexpr int churn_batch = 3;
 struct Dropper {
   /// Reads until it has seen `count` events or the end.
   void read_up_to(std::size_t count, const Site& site, std::mt19937& random) {
+    // Of each two events, one is on topic 0.
+    if (query == "topic=0") count = count / 2;
     while (!ended && seen.size() < count) {
-      if (!browser) browser.emplace(site.open("topic=0&topic=1", id));
+      if (!browser) browser.emplace(site.open(query, id));
       const std::string frame = browser->next();
       id = browser->last_id;
       ended = frame == "end" || frame == "aborted" || frame == "finished";
@@ -29,6 +31,7 @@ struct Dropper {
     }
   }
 
+  std::string query;
   std::optional<Browser> browser;
   std::string id;
   std::vector<std::string> seen;
@@ -42,7 +45,8 @@ TEST_CASE("200 clients that drop at random and resume each see exactly the publi
   const Site site(settings(), {}, 2);
   std::vector<Dropper> clients(churn_clients);
   for (std::size_t n = 0; n < clients.size(); ++n) {
-    Browser& browser = clients[n].browser.emplace(site.open("topic=0&topic=1"));
+    clients[n].query = n % 4 == 1 ? "topic=0" : "topic=0&topic=1";
+    Browser& browser = clients[n].browser.emplace(site.open(clients[n].query));
     REQUIRE(browser.next() == "id");
     clients[n].id = browser.last_id;
     if (n % 10 == 0) clients[n].browser.reset();
@@ -82,14 +86,16 @@ TEST_CASE("200 clients that drop at random and resume each see exactly the publi
   const auto published = *site.hub.subscribe({"0", "1"}).from_history().values().collect_list().block();
   REQUIRE(published.size() == churn_rounds * per_round);
   std::vector<std::string> expected;
+  std::vector<std::string> expected_on_0;
   std::vector<int> next_of(churn_publishers);
   for (const int value : published) {
     CHECK(value % 1'000 == next_of[value / 1'000]++);
     expected.push_back(std::to_string(value));
+    if (value % 2 == 0) expected_on_0.push_back(expected.back());
   }
   int drops = 0;
   for (const Dropper& client : clients) {
-    CHECK(client.seen == expected);
+    CHECK(client.seen == (client.query == "topic=0" ? expected_on_0 : expected));
     CHECK(client.id == "sluice-end");
     drops += client.drops;
   }

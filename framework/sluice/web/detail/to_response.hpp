@@ -42,6 +42,8 @@ consteval ResultInfo describe_result() {
   using Kind = ResultInfo::Kind;
   if constexpr (std::is_void_v<T> || std::is_same_v<T, Mono<void>>) {
     return {Kind::nothing};
+  } else if constexpr (requires { typename T::event_type; }) {
+    return {Kind::events, &schema_of<typename T::event_type>};
   } else if constexpr (std::is_convertible_v<T, Mono<ServerResponse>> || std::is_same_v<T, ServerResponse> ||
                        std::is_base_of_v<ResponseStatusException, T>) {
     return {};

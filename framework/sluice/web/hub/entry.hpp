@@ -4,6 +4,7 @@
 #include <sluice/web/hub/store.hpp>
 
 #include <atomic>
+#include <span>
 
 namespace sluice::hubs {
 
@@ -47,5 +48,18 @@ class Entry final : public detail::Counted {
 };
 
 using EntryRef = detail::Ref<const Entry>;
+
+/// An event in a log, beside its sequence so that a search need not visit it.
+struct Slot {
+  std::uint64_t sequence;
+  EntryRef entry;
+};
+
+/// One element of a subscription, valid only while it is being delivered.
+struct Delivery {
+  const Entry* entry;
+  /// Events that go with it, if the subscription takes runs.
+  std::span<const Slot> more;
+};
 
 }  // namespace sluice::hubs

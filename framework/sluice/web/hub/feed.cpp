@@ -69,6 +69,7 @@ void Feed::take_turn() noexcept {
   for (int woken = 0; woken < wakes_per_turn && detail::this_thread.budget > 0 && !to_wake_.empty(); ++woken) {
     Watch& watch = *to_wake_.front();
     watch.tap->resting.push_back(watch);
+    if (const Watch* next = to_wake_.front()) __builtin_prefetch(next->wake.object);
     watch.wake();
   }
   if (to_wake_.empty()) return empty_windows();

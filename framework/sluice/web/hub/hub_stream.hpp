@@ -124,9 +124,9 @@ class [[nodiscard]] HubStream {
     if (selection_.snapshot && snapshot_has_other_type_) {
       throw IllegalStateError(detail::describe(site) + " needs a snapshot of the same type as the hub's events");
     }
-    return Flux<const Entry*>(hubs::entries_of(site, selection_)).filter([](const Entry* entry) {
-      return entry->kind != Entry::Kind::mark;
-    });
+    return Flux<hubs::Delivery>(hubs::entries_of(site, selection_))
+        .map([](hubs::Delivery delivery) { return delivery.entry; })
+        .filter([](const Entry* entry) { return entry->kind != Entry::Kind::mark; });
   }
 
   hubs::Selection selection_;

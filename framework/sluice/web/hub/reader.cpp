@@ -3,9 +3,13 @@
 namespace sluice::hubs {
 
 Reader::Reader(const Selection& selection, detail::Callback wake)
-    : selection_(selection),
+    : takes_runs_(selection.takes_runs && selection.topics.size() == 1 && !selection.accepts && !selection.latest_only),
       feed_(Feed::of(selection.core)),
-      watches_(std::make_unique<Watch[]>(selection.topics.size())) {
+      selection_(selection) {
+  if (selection.topics.size() > 1) {
+    several_watches_ = std::make_unique<Watch[]>(selection.topics.size());
+    watches_ = {several_watches_.get(), selection.topics.size()};
+  }
   for (std::size_t i = 0; i < selection.topics.size(); ++i) {
     watches_[i].wake = wake;
     feed_->add(watches_[i], selection.topics[i]);
@@ -14,7 +18,7 @@ Reader::Reader(const Selection& selection, detail::Callback wake)
 }
 
 Reader::~Reader() {
-  for (Watch& watch : watches()) feed_->remove(watch);
+  for (Watch& watch : watches_) feed_->remove(watch);
   --selection_.core->subscribers;
 }
 
@@ -35,22 +39,21 @@ Found Reader::peek() {
 }
 
 bool Reader::is_ending() const noexcept {
-  const std::span<Watch> all = watches();
-  return std::all_of(all.begin(), all.end(), [](const Watch& watch) { return watch.tap->window.completed; });
+  return std::all_of(watches_.begin(), watches_.end(), [](const Watch& watch) { return watch.tap->window.completed; });
 }
 
 Found Reader::peek_in_order() {
   if (cursor_.generation == feed_->generation()) {
     Found found =
-        find_next(watches(), cursor_.position.sequence, [](const Tap& tap) -> const TopicLog& { return tap.window; });
+        find_next(watches_, cursor_.position.sequence, [](const Tap& tap) -> const TopicLog& { return tap.window; });
     if (found.kind != Found::Kind::gap) return found;
   }
-  return history().next(watches(), cursor_);
+  return history().next(watches_, cursor_);
 }
 
 // Of each topic's latest wanted event, the earliest goes first: the cursor then passes only what is superseded.
 Found Reader::peek_latest() {
-  History::Latest latest = history().latest(watches(), cursor_);
+  History::Latest latest = history().latest(watches_, cursor_);
   Found earliest{Found::Kind::skipped};
   for (std::size_t i = 0; i < latest.events.size(); ++i) {
     Found& found = latest.events[i];

@@ -23,25 +23,39 @@ class Reader {
 
   /// What to deliver next, which stays next until it is passed. Throws what the filter throws.
   Found peek();
+  /// The quick way, for a subscriber that takes every event of one open topic and is keeping up: all that is ready,
+  /// which may be nothing. Any other gets no value, and must `peek`.
+  std::optional<std::span<const Slot>> peek_run() const noexcept {
+    if (!takes_runs_ || cursor_.generation != feed_->generation()) return std::nullopt;
+    const TopicLog& window = sole_watch_.tap->window;
+    if (cursor_.position.sequence < window.floor() || window.completed) return std::nullopt;
+    return window.run_after(cursor_.position.sequence, longest_run);
+  }
+
   void pass(const Entry& entry) noexcept { cursor_.position = entry.position; }
 
   /// Moves past other topics' events if it has nothing to read. Returns false if it has missed something.
-  bool refresh() { return history().next(watches(), cursor_).kind != Found::Kind::gap; }
+  bool refresh() { return history().next(watches_, cursor_).kind != Found::Kind::gap; }
 
   /// Whether every topic is completed, though there may be events left to read.
   bool is_ending() const noexcept;
 
  private:
+  /// Small beside a socket's buffer, so that a client that stops reading holds no more for it.
+  static constexpr std::size_t longest_run = std::size_t{8} * 1024;
+
   History& history() const noexcept { return selection_.core->history(); }
-  std::span<Watch> watches() const noexcept { return {watches_.get(), selection_.topics.size()}; }
   bool accepts(const Entry& entry) const { return !selection_.accepts || selection_.accepts(entry); }
   Found peek_in_order();
   Found peek_latest();
 
-  const Selection& selection_;
+  const bool takes_runs_;
   const detail::Ref<Feed> feed_;
-  const std::unique_ptr<Watch[]> watches_;
   Cursor cursor_;
+  Watch sole_watch_;
+  std::unique_ptr<Watch[]> several_watches_;
+  std::span<Watch> watches_{&sole_watch_, 1};
+  const Selection& selection_;
 };
 
 }  // namespace sluice::hubs

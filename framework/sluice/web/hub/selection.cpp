@@ -6,11 +6,17 @@
 namespace sluice::hubs {
 namespace {
 
-constexpr http::ElementCodec entry_codec = {
-    .kind = http::ElementCodec::Kind::event,
-    .write_event = [](detail::Item item, ByteBuffer& out) { out.append(item.as<const Entry*>()->frame()); },
-    .write_resume_point = [](detail::Stage& source,
-                             ByteBuffer& out) { static_cast<Subscriber&>(source).write_resume_point(out); }};
+void write_frames(detail::Item item, ByteBuffer& out) {
+  const Delivery& delivery = item.as<Delivery>();
+  out.append(delivery.entry->frame());
+  for (const Slot& slot : delivery.more) out.append(slot.entry->frame());
+}
+
+constexpr http::ElementCodec entry_codec = {.kind = http::ElementCodec::Kind::event,
+                                            .write_event = write_frames,
+                                            .write_resume_point = [](detail::Stage& source, ByteBuffer& out) {
+                                              static_cast<Subscriber&>(source).write_resume_point(out);
+                                            }};
 
 class HubBody final : public detail::StreamBody {
  public:
@@ -22,6 +28,7 @@ class HubBody final : public detail::StreamBody {
     std::string id(request.header("last-event-id").value_or(""));
     if (id.empty()) id = request.query_param("lastEventId").value_or("");
     Selection selection = selection_;
+    selection.takes_runs = true;
     if (!id.empty()) selection.last_id = std::move(id);
     return entries_of({"subscribe"}, std::move(selection));
   }

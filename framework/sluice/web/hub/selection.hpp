@@ -20,12 +20,14 @@ struct Selection {
   std::string last_id;
   bool from_history = false;
   bool latest_only = false;
+  /// Whether events that are ready together may come as one element.
+  bool takes_runs = false;
 };
 
 /// Throws a 400 for too many topics, none, or a bad name.
 Selection select(std::shared_ptr<Core> core, std::vector<std::string> topics);
 
-/// A stream of `const Entry*`, each valid only while it is being delivered.
+/// A stream of Delivery.
 detail::Source entries_of(detail::Site site, Selection selection);
 
 /// The same as an event stream, which resumes from the id that its request carries.

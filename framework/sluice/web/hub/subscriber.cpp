@@ -43,7 +43,8 @@ void Subscriber::wake() noexcept {
 bool Subscriber::step() {
   if (notice_) {
     if (!claim()) return false;
-    deliver(*std::exchange(notice_, {}));
+    const EntryRef notice = std::move(notice_);
+    deliver({notice.get()});
     return true;
   }
   if (phase_ == Phase::following) [[likely]] {
@@ -72,13 +73,22 @@ bool Subscriber::begin() {
 }
 
 bool Subscriber::follow() {
+  const std::optional<std::span<const Slot>> run = reader_.peek_run();
+  if (!run) return follow_one();
+  if (run->empty() || !may_produce()) return false;
+  reader_.pass(*run->back().entry);
+  deliver({run->front().entry.get(), run->subspan(1)});
+  return true;
+}
+
+bool Subscriber::follow_one() {
   if (demand_ == 0 && !reader_.is_ending()) return false;
   const Found found = reader_.peek();
   switch (found.kind) {
     case Found::Kind::event:
       if (!may_produce()) return false;
       reader_.pass(*found.entry);
-      deliver(*found.entry);
+      deliver({found.entry});
       return true;
     case Found::Kind::skipped: return spend();
     case Found::Kind::gap:
@@ -123,11 +133,6 @@ void Subscriber::start_at(Position head) {
 void Subscriber::announce(Entry::Kind kind, const Record& record) {
   notice_ = detail::make_ref<Entry>(kind, reader_.position(), record);
   phase_ = Phase::following;
-}
-
-void Subscriber::deliver(const Entry& entry) noexcept {
-  const Entry* element = &entry;
-  emit(detail::Item::of(element));
 }
 
 void Subscriber::on_subscribe(detail::StagePtr upstream) noexcept {

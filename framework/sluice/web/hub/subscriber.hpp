@@ -31,12 +31,13 @@ class Subscriber final : public detail::Draining<detail::Stage>, private detail:
   bool seek();
   bool begin();
   bool follow();
+  bool follow_one();
 
   /// Takes up the client's id, if the history knows it.
   bool resume();
   void start_at(Position head);
   void announce(Entry::Kind kind, const Record& record = {});
-  void deliver(const Entry& entry) noexcept;
+  void deliver(Delivery delivery) noexcept { emit(detail::Item::of(delivery)); }
 
   // Signals from the store or the snapshot.
 

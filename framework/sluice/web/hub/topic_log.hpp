@@ -20,6 +20,16 @@ class TopicLog {
     return empty() || slots_.back().sequence <= sequence ? nullptr : slot_after(sequence)->entry.get();
   }
 
+  /// The events after `sequence`, up to the first that takes their frames past `bytes`.
+  std::span<const Slot> run_after(std::uint64_t sequence, std::size_t bytes) const noexcept {
+    if (end() <= sequence) return {};
+    const Slot* const first = slot_after(sequence);
+    const Slot* const limit = slots_.data() + slots_.size();
+    const Slot* past = first;
+    for (std::size_t taken = 0; past != limit && taken < bytes; ++past) taken += past->entry->frame().size();
+    return {first, past};
+  }
+
   const Entry* last_up_to(std::uint64_t sequence) const noexcept;
 
   void push(EntryRef entry);
@@ -33,11 +43,6 @@ class TopicLog {
   bool completed = false;
 
  private:
-  struct Slot {
-    std::uint64_t sequence;
-    EntryRef entry;
-  };
-
   const Slot* slot_after(std::uint64_t sequence) const noexcept {
     return std::partition_point(slots_.data() + first_, slots_.data() + slots_.size(),
                                 [sequence](const Slot& slot) { return slot.sequence <= sequence; });
