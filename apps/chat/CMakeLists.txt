@@ -10,5 +10,5 @@ target_link_libraries(chat-service PUBLIC sluice::web)
 sluice_set_warnings(chat-service)
 
 add_executable(chat main.cpp)
-target_link_libraries(chat PRIVATE chat-service)
+target_link_libraries(chat PRIVATE chat-service $<$<BOOL:${SLUICE_REDIS}>:sluice::redis>)
 sluice_set_warnings(chat)

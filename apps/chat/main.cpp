@@ -1,6 +1,14 @@
 #include <chat/routes.hpp>
 
+struct ChatSettings {
+  std::string redis;
+
+  static constexpr sluice::SettingHelp help[] = {
+      {"redis", "A Redis that replicas share messages through, as in redis://localhost:6379"}};
+};
+
 int main(int argc, char** argv) {
-  const sluice::Hub<chat::Message> messages({.name = "chat"});
-  return sluice::serve(argc, argv, chat::routes(messages));
+  return sluice::serve(argc, argv, [](const ChatSettings& settings) {
+    return chat::routes(sluice::Hub<chat::Message>({.url = settings.redis, .name = "chat"}));
+  });
 }

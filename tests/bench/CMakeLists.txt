@@ -4,3 +4,6 @@ find_package(llhttp REQUIRED)
 sluice_add_subdirectories(.)
 
 add_custom_target(benchmarks DEPENDS bench-server bench-floor bench-load bench-operators bench-scaling)
+if(SLUICE_REDIS)
+  add_dependencies(benchmarks bench-redis)
+endif()

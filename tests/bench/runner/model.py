@@ -62,7 +62,7 @@ class Result:
     scenario: str
     description: str
     unit: str
-    target: Target
+    target: Target | None
     samples: dict[str, list[Sample]]
 
     def figure(self, contestant: str) -> float:
@@ -73,7 +73,7 @@ class Result:
 
         It is taken round by round, because a machine's speed drifts less within a round than between rounds.
         """
-        if contestant not in self.samples or self.target.rival not in self.samples:
+        if self.target is None or contestant not in self.samples or self.target.rival not in self.samples:
             return None
         rounds = zip(self.samples[contestant], self.samples[self.target.rival])
         return statistics.median(own.figure / rival.figure for own, rival in rounds)

@@ -4,7 +4,7 @@ import statistics
 from collections.abc import Callable, Iterable, Sequence
 
 from .machine import Machine
-from .model import SLUICE, Plan, Result
+from .model import SLUICE, Plan, Result, Target
 
 
 def scenario_table(result: Result) -> str:
@@ -15,7 +15,7 @@ def scenario_table(result: Result) -> str:
             "contestant": name,
             result.unit: _quantity(result.figure(name)),
             "range": f"{_quantity(min(figures))} to {_quantity(max(figures))}",
-            f"ratio to {result.target.rival}": _times(result.ratio(name)),
+            f"ratio to {result.target.rival if result.target else None}": _times(result.ratio(name)),
             "per wall second": _median((sample.wall_rate for sample in samples), _quantity),
             "p50 latency": _median((sample.p50_seconds for sample in samples), _milliseconds),
             "p99 latency": _median((sample.p99_seconds for sample in samples), _milliseconds),
@@ -24,15 +24,17 @@ def scenario_table(result: Result) -> str:
 
 
 def summary(results: Sequence[Result], plan: Plan, machine: Machine, versions: Sequence[str]) -> str:
-    return (f"## Targets\n\n{_table([_verdict(result) for result in results])}\n\n"
+    verdicts = [_verdict(result, result.target) for result in results if result.target]
+    targets = f"## Targets\n\n{_table(verdicts)}\n\n" if verdicts else ""
+    return (f"{targets}"
             f"- Rounds: {plan.rounds} of {plan.seconds:g} s each; figures are medians, and so are ratios, "
             "which are taken within each round.\n"
             f"- Machine: {machine.describe()}.\n"
             f"- Versions: {'; '.join(versions)}.")
 
 
-def _verdict(result: Result) -> dict[str, str]:
-    target, ratio = result.target, result.ratio(SLUICE)
+def _verdict(result: Result, target: Target) -> dict[str, str]:
+    ratio = result.ratio(SLUICE)
     return {
         "scenario": result.scenario,
         "target": f"{'at most' if target.at_most else 'at least'} {target.ratio:.2g}x {target.rival}",

@@ -1,0 +1,52 @@
+#include "redis_server.hpp"
+
+#include <arpa/inet.h>
+#include <unistd.h>
+
+namespace redis_test {
+
+// A socket that is bound and not listening keeps a port from being picked, yet lets a server that names it in.
+ReservedPort::ReservedPort() : socket_(socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0)) {
+  const int on = 1;
+  sockaddr_in bound{.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
+  socklen_t size = sizeof bound;
+  if (bind(socket_.get(), reinterpret_cast<sockaddr*>(&bound), size) != 0 ||
+      setsockopt(socket_.get(), SOL_SOCKET, SO_REUSEADDR, &on, sizeof on) != 0 ||
+      getsockname(socket_.get(), reinterpret_cast<sockaddr*>(&bound), &size) != 0) {
+    throw std::system_error(errno, std::generic_category(), "cannot reserve a port");
+  }
+  number_ = ntohs(bound.sin_port);
+}
+
+std::string require_program(const std::string& name) {
+  std::string path = support::find_program(name).value_or("/usr/sbin/" + name);
+  if (access(path.c_str(), X_OK) == 0) return path;
+  throw std::runtime_error("this test needs " + name + "; install it, or configure with -DSLUICE_REDIS=OFF");
+}
+
+void await_line(support::Process& child, std::string_view text) {
+  std::string output;
+  while (const std::optional<std::string> line = child.read_until('\n')) {
+    if (line->find(text) != std::string::npos) return;
+    output += *line + '\n';
+  }
+  throw std::runtime_error("a server did not start:\n" + output);
+}
+
+void RedisServer::start() {
+  process_.emplace(support::Process::Options{{require_program("redis-server"), "--bind", "127.0.0.1", "--port",
+                                              std::to_string(port.number()), "--dir", folder_ / "", "--save", ""}});
+  await_line(*process_, "Ready to accept connections");
+}
+
+sluice::redis::Reply RedisServer::run(const sluice::redis::Command& command) const {
+  return *sluice::redis::Client(url()).command(command).block();
+}
+
+long RedisServer::info(const std::string& name) const {
+  const std::string all = run({"INFO", "everything"}).as_string();
+  const std::size_t line = all.find("\n" + name + ":");
+  return line == std::string::npos ? 0 : std::stol(all.substr(all.find_first_of("0123456789", line + name.size() + 2)));
+}
+
+}  // namespace redis_test
