@@ -5,6 +5,7 @@
 #include <fcntl.h>
 #include <sys/sendfile.h>
 #include <sys/stat.h>
+#include <sys/uio.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -99,6 +100,17 @@ std::string FileRegion::read() const {
     return pread(file->descriptor(), bytes.data() + (size - count), count, at);
   });
   return bytes;
+}
+
+bool FileRegion::seems_loaded() const noexcept {
+  constexpr std::uint64_t read_ahead = std::uint64_t{128} * 1024;
+  char byte = 0;
+  const iovec into{&byte, 1};
+  for (std::uint64_t at = 0; at < size + read_ahead - 1; at += read_ahead) {
+    const auto position = static_cast<off_t>(offset + std::min(at, size - 1));
+    if (preadv2(file->descriptor(), &into, 1, position, RWF_NOWAIT) != 1) return false;
+  }
+  return true;
 }
 
 void FileRegion::load() const {

@@ -46,6 +46,8 @@ struct FileRegion {
   std::string read() const;
   /// Brings the bytes into the kernel's cache without copying them, so that sending them soon does not wait.
   void load() const;
+  /// Whether the kernel has it in memory, going by a sample from each read-ahead window. It never waits.
+  bool seems_loaded() const noexcept;
 
   detail::Ref<const File> file;
   std::uint64_t offset = 0;

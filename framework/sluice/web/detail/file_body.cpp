@@ -38,6 +38,11 @@ class FileSender final : public Root, private Receiver, private http::Responder,
     }
     if (by_kernel_) fit_slice_to_client();
     slice_ = rest_.take(slice_size_);
+    if (by_kernel_ && slice_.seems_loaded()) {
+      outcome_.body_bytes += slice_.size;
+      exchange_->send_file(slice_);
+      return fetch_next();
+    }
     const auto fetch = [slice = slice_, by_kernel = by_kernel_] {
       if (!by_kernel) return slice.read();
       slice.load();
