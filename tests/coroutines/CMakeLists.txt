@@ -16,3 +16,8 @@ sluice_add_compile_failure(mistakes.cpp OPTIONAL_OF_VOID "co_await it without as
 sluice_add_compile_failure(mistakes.cpp YIELDING_FROM_A_MONO "uses co_yield must return a Flux")
 sluice_add_compile_failure(mistakes.cpp YIELDING_A_FLUX "co_yield needs a value of the Flux")
 sluice_add_compile_failure(mistakes.cpp CO_RETURNING_A_MONO "use co_return co_await")
+
+# The sanitizer run leaves compile-failure tests to the system's compiler, which may not be able to run these.
+get_directory_property(coroutine_tests TESTS)
+list(FILTER coroutine_tests INCLUDE REGEX "^refuses-")
+set_tests_properties(${coroutine_tests} PROPERTIES LABELS coroutines)

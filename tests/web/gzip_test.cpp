@@ -7,6 +7,7 @@
 #include <doctest/doctest.h>
 #include <zlib.h>
 
+#include <algorithm>
 #include <atomic>
 #include <random>
 

@@ -2,6 +2,7 @@
 
 #include <sluice/http/text.hpp>
 
+#include <algorithm>
 #include <stdexcept>
 
 namespace sluice {

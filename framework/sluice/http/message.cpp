@@ -3,6 +3,7 @@
 #include <sluice/http/text.hpp>
 #include <sluice/http/url.hpp>
 
+#include <algorithm>
 #include <stdexcept>
 
 namespace sluice::http {

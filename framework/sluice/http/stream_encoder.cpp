@@ -4,6 +4,7 @@
 #include <sluice/http/text.hpp>
 #include <sluice/reactive/error.hpp>
 
+#include <algorithm>
 #include <bit>
 
 namespace sluice::http {

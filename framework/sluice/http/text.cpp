@@ -1,5 +1,7 @@
 #include <sluice/http/text.hpp>
 
+#include <algorithm>
+
 namespace sluice::http {
 
 std::string_view take_item(std::string_view& list, char separator) noexcept {

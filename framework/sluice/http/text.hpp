@@ -1,6 +1,5 @@
 #pragma once
 
-#include <algorithm>
 #include <array>
 #include <string>
 #include <string_view>
@@ -19,7 +18,8 @@ class CharacterSet {
   constexpr bool contains(char c) const noexcept { return members_[static_cast<unsigned char>(c)]; }
 
   constexpr bool contains_all(std::string_view text) const noexcept {
-    return std::all_of(text.begin(), text.end(), [this](char c) { return contains(c); });
+    while (!text.empty() && contains(text.front())) text.remove_prefix(1);
+    return text.empty();
   }
 
  private:
@@ -33,8 +33,11 @@ constexpr bool is_token(std::string_view text) noexcept { return !text.empty() &
 constexpr char to_lower(char c) noexcept { return c >= 'A' && c <= 'Z' ? static_cast<char>(c + ('a' - 'A')) : c; }
 
 constexpr bool equals_ignoring_case(std::string_view a, std::string_view b) noexcept {
-  return a.size() == b.size() &&
-         std::equal(a.begin(), a.end(), b.begin(), [](char x, char y) { return to_lower(x) == to_lower(y); });
+  if (a.size() != b.size()) return false;
+  for (std::size_t at = 0; at < a.size(); ++at) {
+    if (to_lower(a[at]) != to_lower(b[at])) return false;
+  }
+  return true;
 }
 
 constexpr bool is_blank(char c) noexcept { return c == ' ' || c == '\t'; }
@@ -54,9 +57,8 @@ constexpr std::string_view trim(std::string_view text) noexcept {
 
 /// Removes and returns what comes before the first `separator`, or all of `text`. The separator is dropped.
 constexpr std::string_view take_until(std::string_view& text, char separator) noexcept {
-  const std::size_t end = std::min(text.find(separator), text.size());
-  const std::string_view piece(text.data(), end);
-  text.remove_prefix(std::min(end + 1, text.size()));
+  const std::string_view piece = text.substr(0, text.find(separator));
+  text.remove_prefix(piece.size() + (piece.size() < text.size() ? 1 : 0));
   return piece;
 }
 

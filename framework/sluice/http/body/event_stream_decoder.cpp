@@ -3,6 +3,7 @@
 #include <sluice/http/text.hpp>
 #include <sluice/json/utf8.hpp>
 
+#include <algorithm>
 #include <charconv>
 
 namespace sluice::http {

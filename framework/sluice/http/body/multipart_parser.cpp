@@ -4,6 +4,7 @@
 #include <sluice/http/text.hpp>
 #include <sluice/http/url.hpp>
 
+#include <algorithm>
 #include <cstring>
 
 namespace sluice::http {

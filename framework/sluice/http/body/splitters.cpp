@@ -2,6 +2,8 @@
 
 #include <sluice/http/text.hpp>
 
+#include <algorithm>
+
 namespace sluice::http {
 namespace {
 

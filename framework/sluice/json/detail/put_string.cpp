@@ -1,5 +1,6 @@
 #include <sluice/json/detail/put_string.hpp>
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstdint>

@@ -3,6 +3,8 @@
 #include <sluice/http/media.hpp>
 #include <sluice/web/detail/text_values.hpp>
 
+#include <algorithm>
+
 namespace sluice::detail {
 namespace {
 

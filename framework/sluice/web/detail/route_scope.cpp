@@ -4,6 +4,8 @@
 #include <sluice/web/detail/then_response.hpp>
 #include <sluice/web/error_response.hpp>
 
+#include <algorithm>
+
 namespace sluice::detail {
 namespace {
 

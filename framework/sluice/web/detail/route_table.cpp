@@ -4,6 +4,7 @@
 #include <sluice/reactive/detail/dispatch.hpp>
 #include <sluice/web/detail/endpoint.hpp>
 
+#include <algorithm>
 #include <unordered_map>
 
 namespace sluice::detail {

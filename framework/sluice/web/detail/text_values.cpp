@@ -2,6 +2,8 @@
 
 #include <sluice/http/url.hpp>
 
+#include <algorithm>
+
 namespace sluice::detail {
 namespace {
 

@@ -4,6 +4,8 @@
 #include <sluice/reactive/logging.hpp>
 #include <sluice/reactive/mono_sources.hpp>
 
+#include <algorithm>
+
 namespace sluice::hubs {
 namespace {
 

@@ -1,5 +1,7 @@
 #include <sluice/web/hub/history.hpp>
 
+#include <algorithm>
+
 namespace sluice::hubs {
 namespace {
 

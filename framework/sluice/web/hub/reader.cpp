@@ -1,5 +1,7 @@
 #include <sluice/web/hub/reader.hpp>
 
+#include <algorithm>
+
 namespace sluice::hubs {
 
 Reader::Reader(const Selection& selection, detail::Callback wake)

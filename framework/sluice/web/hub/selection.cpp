@@ -3,6 +3,8 @@
 #include <sluice/web/hub/subscriber.hpp>
 #include <sluice/web/server_request.hpp>
 
+#include <algorithm>
+
 namespace sluice::hubs {
 namespace {
 

@@ -5,6 +5,7 @@
 #include <sluice/web/detail/settings/names.hpp>
 #include <sluice/web/detail/settings/setting_writer.hpp>
 
+#include <algorithm>
 #include <set>
 
 namespace sluice::detail {

@@ -2,6 +2,7 @@
 
 #include <sluice/web/detail/parse_text.hpp>
 
+#include <algorithm>
 #include <cmath>
 #include <span>
 
