@@ -44,6 +44,21 @@ TEST_CASE("expand_deep goes depth first") {
   CHECK(outcome(mono::just(1).expand_deep(children)) == "1 2 4 5 3 6 7 complete");
 }
 
+TEST_CASE("repeat does not ask its predicate once the count is used up") {
+  int asked = 0;
+  CHECK(outcome(mono::just(1).repeat(2, [&asked] { return ++asked > 0; })) == "1 1 1 complete");
+  CHECK(asked == 2);
+}
+
+TEST_CASE("delay_sequence shifts the end only if it comes while an element is waiting") {
+  const auto end_time = [](Duration source_ends) {
+    const Flux<int> shifted = flux::just(1).concat_with(flux::never<int>()).take(source_ends).delay_sequence(100ms);
+    return outcome(shifted.count().elapsed().map([](auto stamped) { return stamped.first / 1ms; }));
+  };
+  CHECK(end_time(30ms) == "130 complete");
+  CHECK(end_time(150ms) == "150 complete");
+}
+
 TEST_CASE("delay_sequence keeps the gaps between elements") {
   const auto gaps = flux::interval(10ms).take(3).delay_sequence(1s).elapsed();
   CHECK(outcome(gaps.map([](auto gap) { return gap.first / 1ms; })) == "1010 10 10 complete");

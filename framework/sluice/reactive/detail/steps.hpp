@@ -2,6 +2,7 @@
 
 #include <sluice/reactive/detail/inner_source.hpp>
 #include <sluice/reactive/detail/mono_state.hpp>
+#include <sluice/reactive/operators/defer.hpp>
 #include <sluice/reactive/operators/fallback.hpp>
 #include <sluice/reactive/operators/map.hpp>
 
@@ -66,7 +67,8 @@ class StepRecipe final : public MonoState<Out>::Settling {
 
  private:
   [[gnu::noinline]] Source attached_to(MonoState<In> upstream) const noexcept {
-    return Step(step_).attach(this->site(), std::move(upstream).source());
+    // `upstream` may be a flat_map's inner, whose `publish_on` does not move the steps after that flat_map.
+    return Step(step_).attach(this->site(), unplaced(std::move(upstream).source()));
   }
 
   const MonoState<In> upstream_;

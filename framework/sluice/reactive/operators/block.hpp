@@ -22,7 +22,9 @@ std::optional<T> block_for_last(const Site& site, Source source, Duration timeou
 
 template <class T>
 std::optional<T> block_for_value(const Site& site, const MonoState<T>& mono, Duration timeout) {
-  if (!mono.can_settle() || this_thread.must_not_block || this_thread.context != nullptr || records_trails()) {
+  const bool is_plain_thread =
+      this_thread.worker == nullptr && !this_thread.must_not_block && this_thread.context == nullptr;
+  if (!mono.can_settle() || !is_plain_thread || records_trails()) {
     return block_for_last<T>(site, mono.source(), timeout);
   }
   MonoState<T> outcome = mono.settled();

@@ -104,15 +104,17 @@ class DelaySequenceStage final : public HoldingBack {
   }
 
   void on_input_complete(Input& /*from*/) noexcept override {
-    ended_ = true;
-    if (held_.empty()) finish(failure_);
+    if (held_.empty()) return finish(failure_);
+    // Behind waiting elements, the end is shifted as they are.
+    Instant due = after(now(), delay_);
+    due_times_.push(Item::of(due));
   }
 
   void on_time() noexcept {
+    if (held_.empty()) return finish(failure_);
     due_times_.pop();
     if (!due_times_.empty()) timer_.start_at(due_times_.at(0).as<Instant>());
     deliver(held_.pop().item());
-    if (ended_ && held_.empty() && !stopped()) finish(failure_);
   }
 
   void on_stop() noexcept override {
@@ -123,7 +125,6 @@ class DelaySequenceStage final : public HoldingBack {
   const Duration delay_;
   ItemQueue due_times_;
   std::optional<Error> failure_;
-  bool ended_ = false;
   Timer timer_{callback<&DelaySequenceStage::on_time>(this)};
 };
 

@@ -15,9 +15,9 @@ class RepeatStage final : public Switching {
       : Switching(down), source_(source), remaining_(times), wants_again_(again) {}
 
   void on_complete() noexcept override {
-    bool again = true;
-    if (wants_again_ && !attempt([&] { again = wants_again_(); })) return;
-    if (!again || remaining_ == 0) return complete();
+    bool again = remaining_ > 0;
+    if (again && wants_again_ && !attempt([&] { again = wants_again_(); })) return;
+    if (!again) return complete();
     use_one(remaining_);
     switch_to(source_);
   }

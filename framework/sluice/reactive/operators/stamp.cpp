@@ -24,7 +24,8 @@ class ElapsedStage final : public Operator {
 
 std::chrono::system_clock::time_point wall_time() noexcept {
   using Clock = std::chrono::system_clock;
-  if (!Worker::current().replaces_all_schedulers()) return Clock::now();
+  // Steps after a ready value may run with no worker, under `block`.
+  if (this_thread.worker == nullptr || !Worker::current().replaces_all_schedulers()) return Clock::now();
   return Clock::time_point(std::chrono::duration_cast<Clock::duration>(now().time_since_epoch()));
 }
 
