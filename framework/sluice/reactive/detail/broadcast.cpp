@@ -1,6 +1,7 @@
 #include <sluice/reactive/detail/broadcast.hpp>
 
 #include <sluice/reactive/detail/broadcast_listener.hpp>
+#include <sluice/reactive/detail/budget_loan.hpp>
 #include <sluice/reactive/detail/mailbox.hpp>
 #include <sluice/reactive/detail/worker.hpp>
 #include <sluice/reactive/overflow_strategy.hpp>
@@ -19,7 +20,8 @@ void check(const Site& site, const BroadcastRules& rules) {
 /// Holds the lock for one change, and once it is released does what follows from the change and may run user code.
 class Broadcast::Change {
  public:
-  explicit Change(Broadcast& broadcast, Function<void()> first = {}) : broadcast_(broadcast), first_(std::move(first)), lock_(broadcast.mutex_) {}
+  explicit Change(Broadcast& broadcast, Function<void()> first = {})
+      : broadcast_(broadcast), first_(std::move(first)), lock_(broadcast.mutex_) {}
   Change(const Change&) = delete;
   Change& operator=(const Change&) = delete;
 
@@ -30,7 +32,10 @@ class Broadcast::Change {
     if (moved) broadcast_.progress_ = progress;
     lock_.unlock();
     if (first_) first_();
-    if (local_) local_->drain();
+    if (local_) {
+      const BudgetLoan loan;
+      local_->drain();
+    }
     if (moved) broadcast_.on_progress();
   }
 

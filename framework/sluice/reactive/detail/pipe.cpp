@@ -1,5 +1,6 @@
 #include <sluice/reactive/detail/pipe.hpp>
 
+#include <sluice/reactive/detail/budget_loan.hpp>
 #include <sluice/reactive/detail/draining.hpp>
 #include <sluice/reactive/detail/mailbox.hpp>
 #include <sluice/reactive/detail/worker.hpp>
@@ -31,16 +32,23 @@ class Pipe::Outlet final : public Draining<Stage> {
       pipe_->demand_ = count == unbounded ? unbounded : add_demand(pipe_->demand_, count - met);
     }
     demand_ = add_demand(demand_, count);
+    const Demand outer_answers = std::exchange(answers_due_, std::min<Demand>(count, Worker::turn_budget));
     pipe_->on_request(count);
+    answers_due_ = outer_answers;
     drain();
   }
 
-  /// A producer that is looping on this worker cannot be made to yield, so holding its elements back for want of
-  /// budget would only fill the queue. Each wake therefore brings the budget for one.
-  void wake() noexcept {
+  void wake(int least_budget) noexcept {
     const ContextScope scope(context_);
-    prepaid_ = !draining();
+    const BudgetLoan loan(least_budget);
     drain();
+  }
+
+  /// Elements that answer a request get no loan: holding them back is what makes their producer yield.
+  void wake_for_local_producer() noexcept {
+    if (answers_due_ == 0) return wake(Worker::turn_budget);
+    --answers_due_;
+    wake(0);
   }
 
   void discard_waiting() noexcept {
@@ -58,7 +66,7 @@ class Pipe::Outlet final : public Draining<Stage> {
   void pump() noexcept override {
     do {
       Demand taken = 0;
-      for (; !batch_.empty() && (std::exchange(prepaid_, false) ? claim() : may_produce()); ++taken) {
+      for (; !batch_.empty() && may_produce(); ++taken) {
         emit(batch_.pop().item());
       }
       if (taken > 0 && !done()) pipe_->on_taken(taken);
@@ -98,7 +106,7 @@ class Pipe::Outlet final : public Draining<Stage> {
   const Ref<Pipe> pipe_;
   const Context context_ = Context::current();
   ItemQueue batch_;
-  bool prepaid_ = false;
+  Demand answers_due_ = 0;
 };
 
 void Pipe::subscribe(Receiver& down, const Site& site) noexcept {
@@ -219,7 +227,7 @@ void Pipe::notify(std::unique_lock<std::mutex> lock) noexcept {
   if (!home_) return;
   if (home_->is_current()) {
     lock.unlock();
-    if (outlet_ != nullptr) outlet_->wake();
+    if (outlet_ != nullptr) outlet_->wake_for_local_producer();
     return;
   }
   if (std::exchange(notified_, true)) return;
@@ -229,7 +237,7 @@ void Pipe::notify(std::unique_lock<std::mutex> lock) noexcept {
       const std::lock_guard relock(self->mutex_);
       self->notified_ = false;
     }
-    if (self->outlet_ != nullptr) self->outlet_->wake();
+    if (self->outlet_ != nullptr) self->outlet_->wake(1);
   });
 }
 
