@@ -120,6 +120,39 @@ TEST_CASE("on_error catches a failure wherever it arises before the head, and fi
   }
 }
 
+TEST_CASE("a stream that a filter makes is treated as a handler's is") {
+  const auto own_stream = [](const ServerRequest& request, const HandlerFunction&) {
+    const auto respond = [fails = request.path().ends_with("fails")] {
+      return ServerResponse::ok().body(fails ? flux::error<int>(OutOfStock()) : flux::range(1, 3));
+    };
+    return request.query().empty() ? respond() : mono::defer(respond).subscribe_on(bounded_elastic());
+  };
+  RouterFunction routes = route().after(stamp_after("seen")).filter(own_stream);
+  const support::CapturedLog log;
+  const TestServer unhandled(routes);
+  const TestServer handled(routes.on_error<OutOfStock>(answer("handled")));
+  for (const std::string query : {"", "?elsewhere"}) {
+    CHECK(handled.get("/works" + query).body == "[1,2,3]");
+    CHECK(handled.get("/fails" + query).body == "handled");
+    const auto response = unhandled.get("/fails" + query);
+    CHECK(response.status == 500);
+    CHECK(response.header("trail") == "seen");
+  }
+}
+
+TEST_CASE("a stream is subscribed to once, whatever threads its filters pass it through") {
+  const Shared<int> subscriptions;
+  const auto elsewhere = [](const ServerRequest& request, const HandlerFunction& next) {
+    return next(request).publish_on(bounded_elastic());
+  };
+  const auto numbers = [=] {
+    return flux::defer([=] { return flux::range(subscriptions.update([](int& count) { return ++count; }), 3); });
+  };
+  const TestServer web(route().GET("/", numbers).filter(elsewhere).filter(Stamp{"seen"}).filter(elsewhere));
+  CHECK(web.get("/").body == "[1,2,3]");
+  CHECK(subscriptions.get() == 1);
+}
+
 TEST_CASE("the most specific on_error wins, and then the innermost") {
   const TestServer web(
       route()

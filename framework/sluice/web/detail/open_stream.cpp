@@ -1,6 +1,7 @@
 #include <sluice/web/detail/open_stream.hpp>
 
 #include <sluice/web/detail/response_stream.hpp>
+#include <sluice/web/detail/send_response.hpp>
 
 namespace sluice::detail {
 namespace {
@@ -90,6 +91,25 @@ Mono<ServerResponse> prepare_and_open(const ServerRequest& request, ServerRespon
   return Mono<ServerResponse>(on_request_loop(site, request.state(), std::move(on_loop)));
 }
 
+/// Only the request's loop can tell which stream is open.
+Source open_unless_open(const ServerRequest& request, ServerResponse response) {
+  Mono<ServerResponse> opened = mono::defer([request, response = std::move(response)] {
+    return needs_opening(*request.state(), response) ? Mono<ServerResponse>(open_stream(request, response))
+                                                     : mono::just(response);
+  });
+  return on_request_loop({"body"}, request.state(), std::move(opened).source());
+}
+
+template <Source (*Open)(const ServerRequest&, ServerResponse)>
+Mono<ServerResponse> resolve_with(const ServerRequest& request, Mono<ServerResponse> result) {
+  if (result.state().ready_error() != nullptr) return result;
+  if (ServerResponse* ready = result.state().ready_value()) {
+    return is_streamed(*ready) ? Mono<ServerResponse>(Open(request, std::move(*ready))) : std::move(result);
+  }
+  return result.switch_if_empty(mono::defer([] { return mono::error<ServerResponse>(nothing_found()); }))
+      .flat_map([request](ServerResponse response) { return resolve_with<Open>(request, response.build()); });
+}
+
 }  // namespace
 
 Source open_stream(const ServerRequest& request, ServerResponse response) {
@@ -101,12 +121,11 @@ Source open_stream(const ServerRequest& request, ServerResponse response) {
 }
 
 Mono<ServerResponse> resolve_response(const ServerRequest& request, Mono<ServerResponse> result) {
-  if (result.state().ready_error() != nullptr) return result;
-  if (ServerResponse* ready = result.state().ready_value()) {
-    return is_streamed(*ready) ? Mono<ServerResponse>(open_stream(request, std::move(*ready))) : std::move(result);
-  }
-  return result.switch_if_empty(mono::defer([] { return mono::error<ServerResponse>(nothing_found()); }))
-      .flat_map([request](ServerResponse response) { return resolve_response(request, response.build()); });
+  return resolve_with<&open_stream>(request, std::move(result));
+}
+
+Mono<ServerResponse> resolve_filtered_response(const ServerRequest& request, Mono<ServerResponse> result) {
+  return resolve_with<&open_unless_open>(request, std::move(result));
 }
 
 }  // namespace sluice::detail

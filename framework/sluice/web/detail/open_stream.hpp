@@ -17,4 +17,7 @@ Source open_stream(const ServerRequest& request, ServerResponse response);
 /// A handler's result as its filters are to see it: 404 in place of emptiness, and a streamed body opened.
 Mono<ServerResponse> resolve_response(const ServerRequest& request, Mono<ServerResponse> result);
 
+/// The same for a filter's result, whose stream is open already unless the filter made it.
+Mono<ServerResponse> resolve_filtered_response(const ServerRequest& request, Mono<ServerResponse> result);
+
 }  // namespace sluice::detail

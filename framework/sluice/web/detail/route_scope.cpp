@@ -71,8 +71,10 @@ HandlerFunction RouteScope::wrap(HandlerFunction handler) const {
     return resolve_response(request, handler(request));
   });
   for (auto filter = filters_.rbegin(); filter != filters_.rend(); ++filter) {
-    wrapped = recovering([around = filter->around, next = std::move(wrapped)](const ServerRequest& request) {
-      return around(request, next);
+    // Filters that jump the queue, such as tracing, only watch: without error handlers they are spared the stages.
+    const bool resolves = recovery_ || filter->precedence >= 0;
+    wrapped = recovering([around = filter->around, next = std::move(wrapped), resolves](const ServerRequest& request) {
+      return resolves ? resolve_filtered_response(request, around(request, next)) : around(request, next);
     });
   }
   return wrapped;
