@@ -161,6 +161,7 @@ TEST_CASE("an element is answered before the next is sent, and a bad one aborts 
   CHECK(client.read_rest().empty());
   CHECK_FALSE(client.finished());
   CHECK(log.contains("[2].n"));
+  CHECK(log.contains("a response was aborted status=400"));
 }
 
 TEST_CASE("raw bytes are echoed exactly, and the connection serves on") {
@@ -244,6 +245,26 @@ TEST_CASE("an upload is saved whole or not at all, and only inside its folder") 
   CHECK((saved() == content));
   CHECK(web.request("PUT", "/?name=a").body == "0");
   CHECK(saved().empty());
+}
+
+TEST_CASE("a client that leaves during a multipart upload leaves no file and no error in the log") {
+  namespace fs = std::filesystem;
+  const support::CapturedLog log;
+  const support::ScratchFolder folder;
+  const auto files = [&] { return std::distance(fs::directory_iterator(folder / ""), {}); };
+  {
+    const support::TestServer web(route().POST("/", [&](ServerRequest request) {
+      return request.multipart()
+          .flat_map([&](Part part) { return save_file(part.content(), folder / "", "a"); })
+          .collect_list();
+    }));
+    support::Client leaving = web.send("POST", "/", {endless_length, "Content-Type: multipart/form-data; boundary=b"},
+                                       "--b\r\nContent-Disposition: form-data; name=f\r\n\r\nhalf");
+    CHECK(support::eventually([&] { return files() == 1; }));
+    leaving.close();
+    CHECK(support::eventually([&] { return files() == 0; }));
+  }
+  CHECK_FALSE(log.contains("unhandled"));
 }
 
 TEST_CASE("text tokens go out as Accept asks, with a split character whole") {

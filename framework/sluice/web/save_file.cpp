@@ -4,6 +4,7 @@
 #include <sluice/http/text.hpp>
 #include <sluice/io/descriptor.hpp>
 #include <sluice/io/off_loop.hpp>
+#include <sluice/reactive/flux_sources.hpp>
 #include <sluice/reactive/mono_sources.hpp>
 
 #include <fcntl.h>
@@ -70,6 +71,34 @@ bool is_plain_file_name(std::string_view name) {
          std::none_of(name.begin(), name.end(), [](char c) { return c == '/' || http::is_control(c); });
 }
 
+struct Saving {
+  std::uint64_t size = 0;
+  std::optional<Error> content_error;
+};
+
+/// The content's error crosses the threads as a value. A broken upload also fails its stream of parts, which cancels
+/// this, and an error still on its way would then be logged as one that nobody handled.
+Mono<Saving> write_off_loop(const Flux<DataBuffer>& content, const std::string& folder, const std::string& name) {
+  constexpr Demand buffers_in_flight = 16;
+  const auto file = std::make_shared<PartialFile>(folder);
+  const auto saving = std::make_shared<Saving>();
+  return content
+      .on_error_resume([saving](Error error) {
+        saving->content_error = std::move(error);
+        return flux::empty<DataBuffer>();
+      })
+      .publish_on(bounded_elastic(), buffers_in_flight)
+      .filter([file](const DataBuffer& buffer) {
+        file->append(buffer.bytes);
+        return false;
+      })
+      .collect_list()
+      .map([file, saving, name](const auto& /*none*/) {
+        if (!saving->content_error) saving->size = file->publish_as(name);
+        return std::move(*saving);
+      });
+}
+
 }  // namespace
 
 Mono<std::uint64_t> save_file(Flux<DataBuffer> content, std::string folder, std::string name) {
@@ -77,16 +106,11 @@ Mono<std::uint64_t> save_file(Flux<DataBuffer> content, std::string folder, std:
     return mono::error(ResponseStatusException(400, http::in_quotes(name) + " cannot be used as a file name"));
   }
   return mono::defer([content = std::move(content), folder = std::move(folder), name = std::move(name)] {
-    constexpr Demand buffers_in_flight = 16;
-    const auto file = std::make_shared<PartialFile>(folder);
-    return content.publish_on(bounded_elastic(), buffers_in_flight)
-        .filter([file](const DataBuffer& buffer) {
-          file->append(buffer.bytes);
-          return false;
-        })
-        .collect_list()
-        .map([file, name](const auto& /*none*/) { return file->publish_as(name); });
-  });
+           return write_off_loop(content, folder, name);
+         })
+      .flat_map([](const Saving& saving) {
+        return saving.content_error ? mono::error<std::uint64_t>(*saving.content_error) : mono::just(saving.size);
+      });
 }
 
 }  // namespace sluice
