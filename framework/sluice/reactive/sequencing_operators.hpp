@@ -1,6 +1,7 @@
 #pragma once
 
 #include <sluice/reactive/operators/backpressure.hpp>
+#include <sluice/reactive/operators/chain.hpp>
 #include <sluice/reactive/operators/concat.hpp>
 #include <sluice/reactive/operators/concat_map.hpp>
 #include <sluice/reactive/operators/consult.hpp>
@@ -66,13 +67,15 @@ class SequencingOperators : public RecoveringOperators<Self, T> {
   /// These elements, then those of `next`.
   template <class P>
   Flux<T> concat_with(P next, Where where = Where::current()) const {
-    return Flux<T>(detail::concat({"concat_with", where}, {this->upstream(), detail::source_of<T>(std::move(next))}));
+    return Flux<T>(detail::chain({"concat_with", where}, this->upstream(), detail::source_of<T>(std::move(next)),
+                                 &detail::concat));
   }
 
   /// These elements and those of `other`, in the order they arrive.
   template <class P>
   Flux<T> merge_with(P other, Where where = Where::current()) const {
-    return Flux<T>(detail::merge({"merge_with", where}, {this->upstream(), detail::source_of<T>(std::move(other))}));
+    return Flux<T>(
+        detail::chain({"merge_with", where}, this->upstream(), detail::source_of<T>(std::move(other)), &detail::merge));
   }
 
   // Going round again

@@ -64,7 +64,8 @@ bool same_elements(const T& a, const T& b) {
   } else {
     auto other = std::begin(b);
     for (const auto& element : a) {
-      if (other == std::end(b) || !test::same<ElementOf<T>>(element, *other++)) return false;
+      if (other == std::end(b) || !test::same<ElementOf<T>>(element, *other)) return false;
+      ++other;
     }
     return other == std::end(b);
   }

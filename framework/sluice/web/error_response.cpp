@@ -23,6 +23,13 @@ detail::Problem::Problem(const Error& error, std::string_view request_id, std::s
   document = http::problem_details(ResponseStatusException(status), instance, request_id);
 }
 
+void detail::log_aborted_response(const Error& error) {
+  const auto* known = error.as<ResponseStatusException>();
+  const int status = known != nullptr ? known->status : 500;
+  logging::write(status < 500 ? logging::Level::warning : logging::Level::error, "a response was aborted",
+                 {{"status", status}, {"reason", error.what()}});
+}
+
 ServerResponse error_response(const Error& error, const ServerRequest& request) {
   detail::Problem problem(error, request.id(), request.path());
   ServerResponse response = ServerResponse::status(problem.status);

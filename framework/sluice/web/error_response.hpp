@@ -20,5 +20,8 @@ struct Problem {
   std::string document;
 };
 
+/// For an error that the client can no longer be told of. A 4xx is no error of the service's, so only a warning.
+void log_aborted_response(const Error& error);
+
 }  // namespace detail
 }  // namespace sluice

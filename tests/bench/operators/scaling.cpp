@@ -24,6 +24,12 @@ Numbers soon(int number) { return one(number).delay_subscription(1ns); }
 Numbers same(Numbers numbers) { return numbers; }
 int itself(int number) { return number; }
 
+Numbers chained(int links) {
+  Numbers chain = flux::empty();
+  for (int i = 0; i < links; ++i) chain = chain.concat_with(one(i));
+  return chain;
+}
+
 /// Ten elements to each of `size` subscribers, which then leave.
 Mono<void> with_subscribers(const Numbers& numbers, Numbers shared) {
   return numbers.flat_map([shared = std::move(shared)](int) { return shared.take(10); }, unbounded).then();
@@ -45,6 +51,7 @@ const Case cases[] = {
     CASE("expand", one(0).expand([size](int i) { return i < size ? one(i + 1) : flux::empty<int>(); })),
     CASE("expand_deep", one(0).expand_deep([size](int i) { return i < size ? one(i + 1) : flux::empty<int>(); })),
     CASE("concat of many", flux::concat(numbers.map(one))),
+    CASE("concat_with, chained", chained(size)),
     CASE("merge of many", flux::merge(numbers.map(soon))),
     CASE("zip", numbers.zip_with(numbers)),
     CASE("zip of many", flux::zip(std::vector<Numbers>(static_cast<std::size_t>(size), soon(1)))),

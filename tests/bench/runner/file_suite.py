@@ -55,7 +55,7 @@ def _nginx(_: Plan, folder: Path) -> Contestant:
 
     def command(port: int) -> Command:
         (folder / "nginx.conf").write_text(_NGINX_CONFIG.format(port=port))
-        return [program, "-p", folder, "-c", "nginx.conf", "-e", "stderr"]
+        return [str(program), "-p", folder, "-c", "nginx.conf", "-e", "stderr"]
 
     # It prints its version on standard error.
     return Contestant(command, 0.5, output_of(["sh", "-c", '"$0" -v 2>&1', program]).removeprefix("nginx version: "))

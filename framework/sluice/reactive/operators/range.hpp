@@ -16,12 +16,13 @@ class RangeStage final : public Draining<Stage> {
 
  private:
   void pump() noexcept override {
-    while (may_produce()) {
-      T value = next_;
+    T next = next_;
+    for (; may_produce(); ++next) {
+      T value = next;
       emit(Item::of(value));
-      if (next_ == last_) return complete();
-      ++next_;
+      if (next == last_) return complete();
     }
+    next_ = next;
   }
 
   T next_;

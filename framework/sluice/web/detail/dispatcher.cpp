@@ -22,8 +22,8 @@ std::uint64_t first_request_id() {
 
 }  // namespace
 
-Dispatcher::Dispatcher(const RouterFunction& router, std::shared_ptr<Environment> environment)
-    : routes_(router, std::move(environment)), last_id_(first_request_id()) {}
+Dispatcher::Dispatcher(const RouterFunction& router, const std::shared_ptr<Environment>& environment)
+    : routes_(router, environment), last_id_(first_request_id()) {}
 
 void Dispatcher::serve(http::Exchange& exchange, http::RequestHead&& head) noexcept {
   const ServerRequest request(make_ref<RequestState>(std::move(head), exchange, ++last_id_));

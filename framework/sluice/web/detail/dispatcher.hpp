@@ -8,7 +8,7 @@ namespace sluice::detail {
 class Dispatcher final : public http::Service {
  public:
   /// May be made on any thread. Throws std::invalid_argument for a bad route.
-  Dispatcher(const RouterFunction& router, std::shared_ptr<Environment> environment);
+  Dispatcher(const RouterFunction& router, const std::shared_ptr<Environment>& environment);
 
   void serve(http::Exchange& exchange, http::RequestHead&& head) noexcept override;
 

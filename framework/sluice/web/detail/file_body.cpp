@@ -2,6 +2,7 @@
 
 #include <sluice/reactive/detail/worker.hpp>
 #include <sluice/reactive/mono_sources.hpp>
+#include <sluice/web/error_response.hpp>
 
 #include <algorithm>
 
@@ -84,7 +85,7 @@ class FileSender final : public Root, private Receiver, private http::Responder,
   }
 
   void fail(Error error) noexcept override {
-    drop_error(error);
+    log_aborted_response(error);
     stop();
   }
 

@@ -123,9 +123,7 @@ void ResponseStream::on_error(Error error) noexcept {
     http::event_stream::write(ServerSentEvent<std::string>{.data = problem.document, .event = "failure"},
                               exchange_->stream_buffer());
   } else if (error.is<ResponseStatusException>() && problem.status != 500) {
-    // The client cannot be told, so the log is. Its own fault is no error of the service's.
-    logging::write(problem.status < 500 ? logging::Level::warning : logging::Level::error, "a response was aborted",
-                   {{"status", problem.status}, {"reason", error.what()}});
+    log_aborted_response(error);
   }
   stop();
 }
