@@ -46,6 +46,7 @@ TEST_CASE("expand_deep goes depth first") {
 
 TEST_CASE("repeat does not ask its predicate once the count is used up") {
   int asked = 0;
+  // NOLINTNEXTLINE(bugprone-inc-dec-in-conditions): the increment is inside a callback
   CHECK(outcome(mono::just(1).repeat(2, [&asked] { return ++asked > 0; })) == "1 1 1 complete");
   CHECK(asked == 2);
 }

@@ -16,6 +16,7 @@ namespace support {
 namespace {
 
 bool same_name(std::string_view a, std::string_view b) {
+  // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): the size is given
   return a.size() == b.size() && strncasecmp(a.data(), b.data(), a.size()) == 0;
 }
 
@@ -143,7 +144,9 @@ std::string Client::read_some() {
   std::string bytes = take(body_ == Body::until_close ? std::string::npos : left_);
   if (bytes.empty()) {
     body_ = body_ == Body::until_close && !was_reset_ ? Body::finished : Body::aborted;
-  } else if (body_ != Body::until_close && (left_ -= bytes.size()) == 0) {
+  } else if (body_ != Body::until_close) {
+    left_ -= bytes.size();
+    if (left_ > 0) return bytes;
     if (body_ == Body::sized) {
       body_ = Body::finished;
     } else if (const std::optional<std::string> end = read_line(); end && !end->empty()) {

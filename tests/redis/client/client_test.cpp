@@ -87,6 +87,7 @@ TEST_CASE("keys and values are any bytes, of any size") {
   const RedisServer server;
   const Client client(server.url());
   const std::string key("a b\r\nFLUSHALL\r\n\0%s", 18);
+  // NOLINTNEXTLINE(bugprone-string-constructor): it is meant to be large
   std::string large(20'000'000, '\0');
   large.replace(12'345'678, key.size(), key);
   for (const std::string& value : {std::string(), key, large}) {

@@ -9,7 +9,7 @@ namespace {
 std::optional<std::string_view> take_line(std::string_view& text) {
   const std::size_t end = text.find('\n');
   if (end == std::string_view::npos || end == 0 || text[end - 1] != '\r') return std::nullopt;
-  const std::string_view line(text.data(), end - 1);
+  const std::string_view line = text.substr(0, end - 1);
   text.remove_prefix(end + 1);
   return line;
 }

@@ -1,5 +1,6 @@
 #include <sluice/reactive/operators/combine_latest.hpp>
 
+#include <sluice/reactive/detail/accompanied.hpp>
 #include <sluice/reactive/detail/joining.hpp>
 
 namespace sluice::detail {
@@ -41,25 +42,15 @@ class CombineLatestStage final : public Joining {
   std::size_t running_;
 };
 
-class WithLatestFromStage final : public Queueing {
+class WithLatestFromStage final : public Accompanied {
  public:
   WithLatestFromStage(Receiver& down, const Source& other, const Combine& combine) noexcept
-      : Queueing(down), other_source_(other), combine_(combine) {}
-
-  void begin(const Source& source) noexcept {
-    other_.subscribe(other_source_, unbounded);
-    follow(main_, source, 0);
-  }
+      : Accompanied(down, other), combine_(combine) {}
 
  private:
-  void on_demand(Demand count) noexcept override { main_.request(count); }
-
   void on_input_next(Input& from, Item item) noexcept override {
     if (&from == &other_) return parts_[1].hold(item);
-    if (!parts_[1]) {
-      discard(item);
-      return main_.request(1);
-    }
+    if (!parts_[1]) return skip(item);
     parts_[0].hold(item);
     attempt([this] { deliver(combine_(parts_).item()); });
   }
@@ -68,11 +59,8 @@ class WithLatestFromStage final : public Queueing {
     if (&from == &main_ || !parts_[1]) finish();
   }
 
-  const Source& other_source_;
   const Combine& combine_;
   HeldItem parts_[2];
-  Input main_{*this};
-  Input other_{*this};
 };
 
 }  // namespace

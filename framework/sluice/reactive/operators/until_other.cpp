@@ -1,28 +1,19 @@
 #include <sluice/reactive/operators/until_other.hpp>
 
-#include <sluice/reactive/detail/queueing.hpp>
+#include <sluice/reactive/detail/accompanied.hpp>
 
 namespace sluice::detail {
 namespace {
 
-class UntilOtherStage final : public Queueing {
+class UntilOtherStage final : public Accompanied {
  public:
-  UntilOtherStage(Receiver& down, const Source& other, bool skips) noexcept
-      : Queueing(down), other_source_(other), skips_(skips) {}
-
-  void begin(const Source& source) noexcept {
-    other_.subscribe(other_source_, unbounded);
-    follow(main_, source, 0);
-  }
+  UntilOtherStage(Receiver& down, const Source& other, bool skips) noexcept : Accompanied(down, other), skips_(skips) {}
 
  private:
-  void on_demand(Demand count) noexcept override { main_.request(count); }
-
   void on_input_next(Input& from, Item item) noexcept override {
     if (&from == &other_) return on_input_complete(from);
     if (!skips_ || fired_) return deliver(item);
-    discard(item);
-    main_.request(1);
+    skip(item);
   }
 
   void on_input_complete(Input& from) noexcept override {
@@ -31,11 +22,8 @@ class UntilOtherStage final : public Queueing {
     other_.cancel();
   }
 
-  const Source& other_source_;
   const bool skips_;
   bool fired_ = false;
-  Input main_{*this};
-  Input other_{*this};
 };
 
 }  // namespace
