@@ -23,7 +23,8 @@ RouterFunction observed() {
   return route()
       .GET("/items/{id}", [] { return "item"; })
       .GET("/trace", [] { return std::string(TraceContext::current()->traceparent()); })
-      .GET("/boom", [] { return mono::delay(1ms).map([](std::int64_t) -> int { throw std::runtime_error("secret"); }); })
+      .GET("/boom",
+           [] { return mono::delay(1ms).map([](std::int64_t) -> int { throw std::runtime_error("secret"); }); })
       .GET("/hang", [] { return mono::never<int>(); })
       .GET("/events", [] { return ServerResponse::ok().content_type(media::event_stream).body(flux::never<int>()); })
       .GET("/hops", [] {
@@ -86,9 +87,11 @@ TEST_CASE("the access log tells of a request that was cut short") {
 TEST_CASE("users' text stays one value in a log line, as text and as JSON") {
   const logging::Fields fields = {{"name", "a b=\"c\"\r\nforged"}, {"count", 3}, {"ratio", 0.5}};
   const logging::Record record{logging::Level::warning, "saw\nthis", fields, nullptr};
-  CHECK(detail::format_log_line(LogFormat::text, record).ends_with(R"(Z warning saw\nthis name="a b=\"c\"\r\nforged" count=3 ratio=0.5)"));
+  CHECK(detail::format_log_line(LogFormat::text, record)
+            .ends_with(R"(Z warning saw\nthis name="a b=\"c\"\r\nforged" count=3 ratio=0.5)"));
   CHECK(detail::format_log_line(LogFormat::json, record)
-            .ends_with(R"(Z","level":"warning","message":"saw\nthis","name":"a b=\"c\"\r\nforged","count":3,"ratio":0.5})"));
+            .ends_with(
+                R"(Z","level":"warning","message":"saw\nthis","name":"a b=\"c\"\r\nforged","count":3,"ratio":0.5})"));
 }
 
 TEST_CASE("logging goes on when nobody reads standard error, and then says what was dropped") {
@@ -109,10 +112,15 @@ TEST_CASE("logging goes on when nobody reads standard error, and then says what 
       for (ssize_t size = 0; (size = read(ends[0], bytes, sizeof bytes)) > 0;) {
         const std::size_t overlap = std::min<std::size_t>(written.size(), 32);
         written.append(bytes, static_cast<std::size_t>(size));
-        if (written.find("lines were dropped", written.size() - static_cast<std::size_t>(size) - overlap) != std::string::npos) owned_up = true;
+        if (written.find("lines were dropped", written.size() - static_cast<std::size_t>(size) - overlap) !=
+            std::string::npos)
+          owned_up = true;
       }
     });
-    support::eventually([&] { return owned_up.load(); });
+    support::eventually([&] {
+      logging::warning("one more");
+      return owned_up.load();
+    });
   }
   dup2(usual, STDERR_FILENO);
   close(usual);
@@ -153,9 +161,10 @@ TEST_CASE("readiness follows its checks, and liveness does not") {
   warm = true;
   CHECK(cache.get("/health/ready").body == R"({"status":"UP","checks":{"cache":"UP"}})");
 
-  const support::TestServer broken(health({.checks = {{"stuck", [] { return mono::never<bool>(); }},
-                                                      {"failing", [] { return mono::error<bool>(Error("password=x")); }}},
-                                           .timeout = 10ms}));
+  const support::TestServer broken(
+      health({.checks = {{"stuck", [] { return mono::never<bool>(); }},
+                         {"failing", [] { return mono::error<bool>(Error("password=x")); }}},
+              .timeout = 10ms}));
   CHECK(broken.get("/health/ready").body == R"({"status":"DOWN","checks":{"failing":"DOWN","stuck":"DOWN"}})");
   CHECK(log.contains("check=failing"));
 }

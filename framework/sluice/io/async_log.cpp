@@ -1,47 +1,44 @@
 #include <sluice/io/async_log.hpp>
 
 #include <spdlog/async.h>
-#include <spdlog/sinks/base_sink.h>
+#include <spdlog/sinks/stdout_sinks.h>
 
-#include <cstdio>
+#include <atomic>
 
 namespace sluice::io {
 namespace {
 
-constexpr std::size_t log_backlog = 8192;
-
-/// Runs on the writer's thread, where it can also own up to the lines that the queue has lost.
-class StandardErrorSink final : public spdlog::sinks::base_sink<spdlog::details::null_mutex> {
+class LogWriter {
  public:
-  explicit StandardErrorSink(spdlog::details::thread_pool& queue) : queue_(queue) {}
-
- private:
-  void sink_it_(const spdlog::details::log_msg& message) override {
-    std::string line(message.payload.data(), message.payload.size());
-    line += '\n';
-    std::fwrite(line.data(), 1, line.size(), stderr);
-    const std::size_t lost = queue_.overrun_counter();
-    if (lost == reported_ || queue_.queue_size() > log_backlog / 2) return;
-    logging::warning("log lines were dropped, because standard error is read too slowly",
-                     {{"lines", lost - std::exchange(reported_, lost)}});
+  LogWriter() {
+    logger_ = std::make_shared<spdlog::async_logger>("sluice", std::make_shared<spdlog::sinks::stderr_sink_mt>(),
+                                                     queue_, spdlog::async_overflow_policy::overrun_oldest);
+    logger_->set_pattern("%v");
   }
 
-  void flush_() override {}
+  void write(std::string_view line) {
+    logger_->log(spdlog::level::info, spdlog::string_view_t(line.data(), line.size()));
+    const std::size_t lost = queue_->overrun_counter();
+    std::size_t reported = reported_;
+    if (lost <= reported || queue_->queue_size() > backlog / 2 || !reported_.compare_exchange_strong(reported, lost))
+      return;
+    logging::warning("log lines were dropped, because standard error is read too slowly", {{"lines", lost - reported}});
+  }
 
-  spdlog::details::thread_pool& queue_;
-  std::size_t reported_ = 0;
+ private:
+  static constexpr std::size_t backlog = 8192;
+
+  std::atomic<std::size_t> reported_ = 0;
+  std::shared_ptr<spdlog::async_logger> logger_;
+  /// Last, so that its thread has written everything and ended before the logger goes.
+  std::shared_ptr<spdlog::details::thread_pool> queue_ = std::make_shared<spdlog::details::thread_pool>(backlog, 1);
 };
 
 }  // namespace
 
-AsyncLog::AsyncLog() {
-  auto queue = std::make_shared<spdlog::details::thread_pool>(log_backlog, 1);
-  auto logger = std::make_shared<spdlog::async_logger>("sluice", std::make_shared<StandardErrorSink>(*queue), queue,
-                                                       spdlog::async_overflow_policy::overrun_oldest);
-  earlier_ = logging::set_sink([queue, logger](logging::Level /*level*/, std::string_view line) {
-    logger->log(spdlog::level::info, spdlog::string_view_t(line.data(), line.size()));
-  });
-}
+AsyncLog::AsyncLog()
+    : earlier_(logging::set_sink([writer = std::make_shared<LogWriter>()](
+                                     logging::Level /*level*/, std::string_view line) { writer->write(line); })) {}
 
 AsyncLog::~AsyncLog() { logging::set_sink(std::move(earlier_)); }
 
