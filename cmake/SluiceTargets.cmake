@@ -19,15 +19,30 @@ endfunction()
 
 # Builds the sources under the current folder as sluice::<name>.
 # USES names the layers below it; LIBRARIES are third-party targets, which stay private.
+# HOT names the sources that every request runs. They get a batch of their own: in a large one, GCC uses up its
+# allowance for inlining before it reaches them.
 function(sluice_add_layer name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES;LIBRARIES")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES;LIBRARIES;HOT")
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+  if(arg_HOT)
+    list(TRANSFORM arg_HOT PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/")
+    list(REMOVE_ITEM sources ${arg_HOT})
+    list(TRANSFORM arg_HOT REPLACE "(.+)" "#include \"\\1\"\n")
+    list(JOIN arg_HOT "" includes)
+    set(hot "${CMAKE_CURRENT_BINARY_DIR}/hot.cpp")
+    file(CONFIGURE OUTPUT "${hot}" CONTENT "${includes}")
+    set_source_files_properties("${hot}" PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON
+                                COMPILE_OPTIONS $<$<CXX_COMPILER_ID:GNU>:--param=inline-unit-growth=300>)
+    list(APPEND sources "${hot}")
+  endif()
   add_library(sluice_${name} STATIC ${sources})
   add_library(sluice::${name} ALIAS sluice_${name})
   list(TRANSFORM arg_USES PREPEND sluice::)
   target_link_libraries(sluice_${name} PUBLIC ${arg_USES} PRIVATE ${arg_LIBRARIES})
   target_include_directories(sluice_${name} PUBLIC "${PROJECT_SOURCE_DIR}/framework")
   target_compile_features(sluice_${name} PUBLIC cxx_std_20)
+  # GCC otherwise copies a two-word value as one vector just after storing its halves, which stalls the processor.
+  target_compile_options(sluice_${name} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-tree-slp-vectorize>)
   sluice_set_warnings(sluice_${name})
 endfunction()
 

@@ -52,7 +52,7 @@ bool is_valid_host(std::string_view host) noexcept {
   const bool bracketed = host.starts_with('[');
   const CharacterSet& allowed = bracketed ? address_characters : name_characters;
   if (bracketed) host.remove_prefix(1);
-  while (!host.empty() && allowed.contains(host.front())) host.remove_prefix(1);
+  host.remove_prefix(allowed.span(host));
   if (bracketed) {
     if (!host.starts_with(']')) return false;
     host.remove_prefix(1);

@@ -17,10 +17,14 @@ class CharacterSet {
 
   constexpr bool contains(char c) const noexcept { return members_[static_cast<unsigned char>(c)]; }
 
-  constexpr bool contains_all(std::string_view text) const noexcept {
-    while (!text.empty() && contains(text.front())) text.remove_prefix(1);
-    return text.empty();
+  /// How many characters at the start of `text` are in the set.
+  constexpr std::size_t span(std::string_view text) const noexcept {
+    std::size_t size = 0;
+    while (size != text.size() && contains(text[size])) ++size;
+    return size;
   }
+
+  constexpr bool contains_all(std::string_view text) const noexcept { return span(text) == text.size(); }
 
  private:
   std::array<bool, 256> members_{};

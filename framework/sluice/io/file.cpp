@@ -103,10 +103,10 @@ std::string FileRegion::read() const {
 }
 
 bool FileRegion::seems_loaded() const noexcept {
-  constexpr std::uint64_t read_ahead = std::uint64_t{128} * 1024;
+  constexpr std::uint64_t stride = std::uint64_t{1024} * 1024;
   char byte = 0;
   const iovec into{&byte, 1};
-  for (std::uint64_t at = 0; at < size + read_ahead - 1; at += read_ahead) {
+  for (std::uint64_t at = 0; at < size + stride - 1; at += stride) {
     const auto position = static_cast<off_t>(offset + std::min(at, size - 1));
     if (preadv2(file->descriptor(), &into, 1, position, RWF_NOWAIT) != 1) return false;
   }

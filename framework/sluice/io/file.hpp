@@ -46,7 +46,7 @@ struct FileRegion {
   std::string read() const;
   /// Brings the bytes into the kernel's cache without copying them, so that sending them soon does not wait.
   void load() const;
-  /// Whether the kernel has it in memory, going by a sample from each read-ahead window. It never waits.
+  /// Whether the kernel has it in memory, going by a sample from each megabyte. It never waits.
   bool seems_loaded() const noexcept;
 
   detail::Ref<const File> file;

@@ -1,6 +1,7 @@
 #include <sluice/io/loop.hpp>
 
 #include <sluice/io/detail/uv.hpp>
+#include <sluice/reactive/detail/dispatch.hpp>
 #include <sluice/reactive/detail/mailbox.hpp>
 #include <sluice/reactive/detail/worker_thread.hpp>
 
@@ -93,6 +94,7 @@ void Loop::run() noexcept {
 
 void Loop::before_poll() noexcept {
   take_turn();
+  detail::Dispatch::before_waiting();
   Handles& handles = *handles_;
   const Instant deadline = next_deadline();
   const bool alarm_is_set = deadline == handles.alarm_deadline && uv_is_active(as_handle(&handles.alarm)) != 0;

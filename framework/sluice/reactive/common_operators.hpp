@@ -31,11 +31,16 @@ class CommonOperators : public SequencingOperators<Self, T> {
 
   /// Replaces each element with `transform(element)`.
   template <class F>
-  auto map(F transform, Where where = Where::current()) const {
+  auto map(F transform, Where where = Where::current()) const& {
+    return Self<T>(this->self()).map(std::move(transform), where);
+  }
+  template <class F>
+  auto map(F transform, Where where = Where::current()) && {
     static_assert(!std::is_void_v<T>, "a Mono<void> has no value to map; go on with then() or then_return()");
     using Out = detail::ResultWith<F, Value>;
     static_assert(!std::is_void_v<Out>, "map's callback must return a value; for a side effect use do_on_next");
-    return detail::apply_step<Self<Out>>({"map", where}, this->self(), detail::MapStep<Value, Out, F>{std::move(transform)});
+    return detail::apply_step<Self<Out>>({"map", where}, expiring(),
+                                         detail::MapStep<Value, Out, F>{std::move(transform)});
   }
 
   /// Keeps the elements for which `accepts(element)` is true.
@@ -117,8 +122,11 @@ class CommonOperators : public SequencingOperators<Self, T> {
   // Falling back
 
   /// Emits `value` if this completes with no element.
-  Self<T> default_if_empty(Value value, Where where = Where::current()) const {
-    return detail::apply_step<Self<T>>({"default_if_empty", where}, this->self(),
+  Self<T> default_if_empty(Value value, Where where = Where::current()) const& {
+    return Self<T>(this->self()).default_if_empty(std::move(value), where);
+  }
+  Self<T> default_if_empty(Value value, Where where = Where::current()) && {
+    return detail::apply_step<Self<T>>({"default_if_empty", where}, expiring(),
                                        detail::DefaultStep<Value>{std::move(value)});
   }
 
@@ -214,6 +222,10 @@ class CommonOperators : public SequencingOperators<Self, T> {
   Self<U> handled(detail::Site site, detail::Handler handler) const {
     return Self<U>(detail::handle(site, upstream(), std::move(handler)));
   }
+
+ private:
+  /// The commonest operators take a temporary over, which saves two locked instructions.
+  Self<T>&& expiring() noexcept { return static_cast<Self<T>&&>(*this); }
 };
 
 }  // namespace sluice

@@ -24,13 +24,17 @@ class [[nodiscard]] Mono : public CommonOperators<Mono, T>, public MonoSharingOp
 
   /// Goes on with the Mono that `next(element)` returns.
   template <class F>
-  auto flat_map(F next, Where where = Where::current()) const {
+  auto flat_map(F next, Where where = Where::current()) const& {
+    return Mono(*this).flat_map(std::move(next), where);
+  }
+  template <class F>
+  auto flat_map(F next, Where where = Where::current()) && {
     static_assert(!std::is_void_v<T>, "a Mono<void> has no value to flat_map; go on with then()");
     static_assert(!detail::IsFlux<detail::ResultWith<F, Value>>,
                   "a Mono's flat_map must return a Mono; to go on with a Flux use flat_map_many");
     using Out = typename Common::template InnerElement<F>;
     using Step = detail::FlatMapStep<Value, detail::Element<Out>, F>;
-    return detail::apply_step<Mono<Out>>({"flat_map", where}, *this, Step{std::move(next)});
+    return detail::apply_step<Mono<Out>>({"flat_map", where}, std::move(*this), Step{std::move(next)});
   }
 
   /// Goes on with the Flux that `next(element)` returns.

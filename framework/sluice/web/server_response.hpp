@@ -95,6 +95,8 @@ class ServerResponse {
 
   const detail::ResponseParts& parts() const noexcept { return *parts_; }
   detail::ResponseParts& edit();
+  template <class T>
+  void set_value(T value);
 
  private:
   struct SharedParts final : detail::Counted, detail::ResponseParts {};
@@ -116,6 +118,12 @@ inline Mono<ServerResponse> ServerResponse::build() const { return {{"build"}, S
 
 template <class T>
 Mono<ServerResponse> ServerResponse::body(T value) {
+  set_value(std::move(value));
+  return build();
+}
+
+template <class T>
+void ServerResponse::set_value(T value) {
   if constexpr (std::is_convertible_v<T, std::string_view>) {
     set_text(std::string(std::move(value)));
   } else if constexpr (std::is_same_v<T, DataBuffer>) {
@@ -127,7 +135,6 @@ Mono<ServerResponse> ServerResponse::body(T value) {
     json::write(value, encoded);
     set_json(std::move(encoded));
   }
-  return build();
 }
 
 template <class T>

@@ -10,7 +10,7 @@ void write_head(const ResponseHead& head, const Framing& framing, std::size_t bo
   constexpr std::size_t fixed_parts = 200 + json::detail::number_room;
   const std::string_view fields = head.headers.view().lines();
   char* at = out.reserve(fixed_parts + head.default_type.size() + fields.size() + body_room);
-  const auto put = [&at](std::string_view text) { at += text.copy(at, text.size()); };
+  const auto put = [&at](std::string_view text) __attribute__((always_inline)) { at += text.copy(at, text.size()); };
   const auto put_number = [&at](std::uint64_t number) { at = json::detail::put_number(number, at); };
 
   if (head.status == 200) [[likely]] {

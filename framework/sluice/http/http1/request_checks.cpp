@@ -5,10 +5,10 @@
 namespace sluice::http {
 namespace {
 
-/// Removes the next line. Gives nothing unless it ends with CRLF.
-std::optional<std::string_view> take_line(std::string_view& text) {
+/// Removes the next line. Gives an empty one, which no head has inside it, unless it ends with CRLF.
+[[gnu::always_inline]] inline std::string_view take_line(std::string_view& text) {
   const std::size_t end = text.find('\n');
-  if (end == std::string_view::npos || end == 0 || text[end - 1] != '\r') return std::nullopt;
+  if (end == std::string_view::npos || end == 0 || text[end - 1] != '\r') return {};
   const std::string_view line = text.substr(0, end - 1);
   text.remove_prefix(end + 1);
   return line;
@@ -56,19 +56,19 @@ std::optional<Refusal> inspect_field(std::string_view line, RequestHead& head, C
 
 std::optional<Refusal> inspect_head(RequestHead& head, ConnectionTerms& terms, const Limits& limits) noexcept {
   std::string_view rest = head.bytes;
-  std::optional<std::string_view> line = take_line(rest);
-  if (!line) return bad_line_end;
+  std::string_view line = take_line(rest);
+  if (line.empty()) return bad_line_end;
   // llhttp has checked the shape of the line, but lets other versions and protocols through.
   constexpr std::string_view http11 = " HTTP/1.1";
-  terms = {.is_http10 = line->ends_with(" HTTP/1.0")};
-  if (!line->ends_with(http11) && !terms.is_http10) {
-    return line->find(" HTTP/") != std::string_view::npos
+  terms = {.is_http10 = line.ends_with(" HTTP/1.0")};
+  if (!line.ends_with(http11) && !terms.is_http10) {
+    return line.find(" HTTP/") != std::string_view::npos
                ? Refusal{505, "only HTTP/1.1 and HTTP/1.0 are spoken here"}
                : Refusal{400, "the request line is not a method, a target and an HTTP version"};
   }
-  line->remove_suffix(http11.size());
-  const std::string_view method = take_until(*line, ' ');
-  const std::string_view target = trim(*line);
+  line.remove_suffix(http11.size());
+  const std::string_view method = line.substr(0, token_characters.span(line));
+  const std::string_view target = trim(line.substr(method.size()));
   if (target.size() > limits.max_target) return target_too_long;
   head.method = parse_method(method);
   // llhttp ignores the body of a CONNECT, which would then be taken for the next request.
@@ -79,8 +79,8 @@ std::optional<Refusal> inspect_head(RequestHead& head, ConnectionTerms& terms, c
   KnownFields known;
   while (rest != "\r\n") {
     line = take_line(rest);
-    if (!line || line->empty()) return bad_line_end;
-    if (const auto refusal = inspect_field(*line, head, terms, known)) return refusal;
+    if (line.empty()) return bad_line_end;
+    if (const auto refusal = inspect_field(line, head, terms, known)) return refusal;
   }
   head.fields = head.part(fields.substr(0, fields.size() - rest.size()));
 

@@ -18,6 +18,9 @@ class Dispatch {
   explicit Dispatch(Context&&) = delete;
   ~Dispatch();
 
+  /// To be called before a loop sleeps, so that the next call is not charged with the wait.
+  static void before_waiting() noexcept;
+
  private:
   ContextScope scope_;
   /// Negative if this call is not being timed.

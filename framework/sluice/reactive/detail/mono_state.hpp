@@ -35,6 +35,18 @@ class MonoState {
     }
   }
 
+  // Member by member: copying a small optional as one word, just after its parts were stored, stalls the processor.
+  MonoState(const MonoState& other) noexcept
+      : source_(other.source_), error_(other.error_), settling_(other.settling_) {
+    if (other.value_) value_.emplace(*other.value_);
+  }
+  MonoState(MonoState&& other) noexcept
+      : source_(std::move(other.source_)), error_(std::move(other.error_)), settling_(other.settling_) {
+    if (other.value_) value_.emplace(std::move(*other.value_));
+  }
+  MonoState& operator=(const MonoState&) = default;
+  MonoState& operator=(MonoState&&) noexcept = default;
+
   Source source() const& { return source_ ? source_ : MonoState(*this).source(); }
 
   Source source() && {

@@ -14,7 +14,7 @@ class Counted : public Pooled {
  public:
   void retain() const noexcept { owners_.fetch_add(1, std::memory_order_relaxed); }
 
-  void release() const noexcept {
+  [[gnu::always_inline]] void release() const noexcept {
     // A sole owner cannot be racing with anyone, which saves the locked instruction.
     if (has_one_owner() || owners_.fetch_sub(1, std::memory_order_acq_rel) == 1) delete this;
   }

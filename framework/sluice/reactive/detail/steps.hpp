@@ -46,8 +46,8 @@ struct DefaultStep {
 template <class In, class Out, class Step>
 class StepRecipe final : public MonoState<Out>::Settling {
  public:
-  StepRecipe(Site site, const MonoState<In>& upstream, Step&& step) noexcept
-      : MonoState<Out>::Settling(site), upstream_(upstream), step_(std::move(step)) {}
+  StepRecipe(Site site, MonoState<In>&& upstream, Step&& step) noexcept
+      : MonoState<Out>::Settling(site), upstream_(std::move(upstream)), step_(std::move(step)) {}
 
   MonoState<Out> settled() const noexcept override {
     MonoState<In> before = upstream_.settled();
@@ -77,15 +77,16 @@ class StepRecipe final : public MonoState<Out>::Settling {
 
 /// Puts `step` after a Mono or Flux, and gives a `Result` of the same kind.
 template <class Result, class Upstream, class Step>
-Result apply_step(Site site, const Upstream& upstream, Step step) {
+Result apply_step(Site site, Upstream upstream, Step step) {
   if constexpr (IsMono<Upstream> && std::is_nothrow_copy_constructible_v<Step>) {
     if (upstream.state().can_settle()) {
       using In = Element<typename Upstream::value_type>;
       using Out = Element<typename Result::value_type>;
-      return Result(MonoState<Out>(make_ref<StepRecipe<In, Out, Step>>(site, upstream.state(), std::move(step))));
+      return Result(
+          MonoState<Out>(make_ref<StepRecipe<In, Out, Step>>(site, std::move(upstream.state()), std::move(step))));
     }
   }
-  return Result(std::move(step).attach(site, upstream.source()));
+  return Result(std::move(step).attach(site, std::move(upstream).source()));
 }
 
 }  // namespace sluice::detail

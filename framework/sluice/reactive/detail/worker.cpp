@@ -39,6 +39,7 @@ void Worker::take_turn() noexcept {
 bool Worker::has_ready_work() const noexcept { return has_jobs() || mailbox_->has_mail(); }
 
 void Worker::wait(Instant limit) const {
+  Dispatch::before_waiting();
   if (!has_ready_work()) mailbox_->wait_until(std::min(limit, next_deadline()));
 }
 

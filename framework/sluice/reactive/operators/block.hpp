@@ -21,7 +21,8 @@ std::optional<T> block_for_last(const Site& site, Source source, Duration timeou
 }
 
 template <class T>
-std::optional<T> block_for_value(const Site& site, const MonoState<T>& mono, Duration timeout) {
+[[gnu::always_inline]] inline std::optional<T> block_for_value(const Site& site, const MonoState<T>& mono,
+                                                               Duration timeout) {
   const bool is_plain_thread =
       this_thread.worker == nullptr && !this_thread.must_not_block && this_thread.context == nullptr;
   if (!mono.can_settle() || !is_plain_thread || records_trails()) {

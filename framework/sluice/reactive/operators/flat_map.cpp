@@ -8,7 +8,7 @@
 namespace sluice::detail {
 namespace {
 
-class FlatMapStage final : public Draining<Operator>, private ItemTaker {
+class FlatMapStage final : public Draining<Operator> {
  public:
   FlatMapStage(Receiver& down, const Function<Source(Item)>& inner_for, Demand concurrency, Demand prefetch) noexcept
       : Draining(down), inner_for_(inner_for), concurrency_(concurrency), prefetch_(prefetch) {}
@@ -32,13 +32,13 @@ class FlatMapStage final : public Draining<Operator>, private ItemTaker {
     if (done() || error_) return;
     if (can_skip_queue()) {
       bool taken = false;
-      run_exclusively([&] { taken = source->give_all(std::min<Demand>(demand_, this_thread.budget + 1), *this); });
+      run_exclusively([&] { taken = source->give_all(std::min<Demand>(demand_, this_thread.budget + 1), taker_); });
       if (taken) return request_another_inner();
     }
     subscribe_inner(std::move(source));
   }
 
-  void take(Item item) noexcept override {
+  void take(Item item) noexcept {
     if (error_) return discard(item);
     if (this_thread.budget > 0) --this_thread.budget;
     use_one(demand_);
@@ -91,6 +91,12 @@ class FlatMapStage final : public Draining<Operator>, private ItemTaker {
     Demand consumed = 0;
     bool completed = false;
     bool subscribing = false;
+  };
+
+  struct Taker final : ItemTaker {
+    explicit Taker(FlatMapStage& owner) noexcept : parent(owner) {}
+    void take(Item item) noexcept override { parent.take(item); }
+    FlatMapStage& parent;
   };
 
   bool can_skip_queue() const noexcept { return demand_ > 0 && !draining() && values_.empty(); }
@@ -169,6 +175,7 @@ class FlatMapStage final : public Draining<Operator>, private ItemTaker {
   ItemQueue values_;
   /// The Inner* that sent each of `values_`.
   ItemQueue senders_;
+  Taker taker_{*this};
   std::optional<Error> error_;
   bool outer_completed_ = false;
 };

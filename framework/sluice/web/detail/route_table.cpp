@@ -97,6 +97,19 @@ struct RouteTable::Node {
     using is_transparent = void;
   };
 
+  const Node* literal_child(std::string_view text) const {
+    // Among a few, sizes rule most out for less than hashing costs.
+    constexpr std::size_t few = 12;
+    if (literals.size() <= few) {
+      for (const auto& [key, child] : literals) {
+        if (key == text) return child.get();
+      }
+      return nullptr;
+    }
+    const auto found = literals.find(text);
+    return found != literals.end() ? found->second.get() : nullptr;
+  }
+
   /// Offers `choice` each node that `path` leads to, the most specific first, until it takes an endpoint.
   const Endpoint* search(std::string_view path, EndpointChoice& choice) const {
     std::string_view below = path;
@@ -111,8 +124,8 @@ struct RouteTable::Node {
     if (!literals.empty() || !regexes.empty()) {
       std::string storage;
       const std::string_view text = decoded_segment(segment, storage);
-      const auto literal = literals.find(text);
-      const Endpoint* found = literal != literals.end() ? literal->second->search(below, choice) : nullptr;
+      const Node* literal = literal_child(text);
+      const Endpoint* found = literal != nullptr ? literal->search(below, choice) : nullptr;
       for (auto entry = regexes.begin(); found == nullptr && entry != regexes.end(); ++entry) {
         if (entry->first.matches_whole(text)) found = entry->second->search(below, choice);
       }

@@ -25,14 +25,20 @@ Mono<ServerResponse> to_response(T result) {
   } else if constexpr (IsMono<T>) {
     using Value = typename T::value_type;
     if (Value* ready = result.state().ready_value()) return to_response(std::move(*ready));
-    return result.flat_map([](Value value) { return to_response(std::move(value)); }, Where());
+    return std::move(result).flat_map([](Value value) { return to_response(std::move(value)); }, Where());
   } else if constexpr (is_instance_of<T, std::optional>) {
     if (!result) return mono::error(nothing_found());
     return to_response(*std::move(result));
   } else if constexpr (IsPublisher<T>) {
     return to_response(flux::from(std::move(result)));
   } else {
-    return ServerResponse::ok().body(std::move(result));
+    ServerResponse response = ServerResponse::ok();
+    if constexpr (IsFlux<T>) {
+      return response.body(std::move(result));
+    } else {
+      response.set_value(std::move(result));
+      return {{"handler"}, std::move(response)};
+    }
   }
 }
 
