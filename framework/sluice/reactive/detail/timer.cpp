@@ -3,6 +3,9 @@
 #include <sluice/reactive/detail/dispatch.hpp>
 #include <sluice/reactive/detail/worker.hpp>
 
+#include <algorithm>
+#include <bit>
+
 namespace sluice::detail {
 namespace {
 
@@ -11,6 +14,16 @@ void call_under(Context& saved, Callback callback) noexcept {
   const Context context = std::move(saved);
   const Dispatch dispatch(context);
   callback();
+}
+
+/// Waking costs a loop more than a few timers' work, so long ones are rounded up to shared moments: by at most
+/// 4 ms, and a two-hundredth of their length.
+Instant round_for_a_loop(Instant deadline) noexcept {
+  constexpr Duration coarsest(1 << 22);
+  if (deadline > Instant::max() - coarsest) return deadline;
+  const Duration allowed = std::clamp((deadline - now()) / 200, Duration(1), coarsest);
+  const auto step = static_cast<Duration::rep>(std::bit_floor(static_cast<std::uint64_t>(allowed.count())));
+  return Instant(Duration((deadline.time_since_epoch().count() + step - 1) & -step));
 }
 
 }  // namespace
@@ -34,7 +47,7 @@ void Job::run() noexcept { call_under(context_, callback_); }
 void Timer::start_at(Instant deadline) {
   stop();
   context_ = Context::current();
-  Worker::current().timers_.add(*this, deadline);
+  Worker::current().timers_.add(*this, this_thread.is_loop ? round_for_a_loop(deadline) : deadline);
 }
 
 void Timer::stop() noexcept {
