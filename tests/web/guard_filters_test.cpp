@@ -58,8 +58,10 @@ TEST_CASE("CORS is closed unless configured") {
 
 TEST_CASE("CORS grants only listed origins, on errors and streams too, and always varies on Origin") {
   const support::CapturedLog quiet;
-  const support::TestServer web(open_routes().filter(cors(
-      {.origins = {"HTTPS://Shop.Example:443/", "https://*.apps.example"}, .credentials = true, .expose_headers = {"ETag"}})));
+  const support::TestServer web(
+      open_routes().filter(cors({.origins = {"HTTPS://Shop.Example:443/", "https://*.apps.example"},
+                                 .credentials = true,
+                                 .expose_headers = {"ETag"}})));
   for (const char* path : {"/ok", "/boom", "/missing", "/events"}) {
     CAPTURE(path);
     const auto head = web.send("GET", path, {"Origin: https://shop.example"}).read_head();
@@ -126,8 +128,9 @@ TEST_CASE("a principal comes from a bearer or basic header, a cookie or a query 
 
 TEST_CASE("a missing, wrong, stale or unlisted credential gets 401 with a challenge") {
   const support::TestServer web(guarded({}));
-  for (const std::string header : {"Accept: */*", "Authorization: Bearer wrong", "Authorization: Bearer stale", "Authorization: Bearer",
-                                   "Authorization: Basic YWRtaW46czM6Y3JldA==", "Cookie: session=s3:cret"}) {
+  for (const std::string header :
+       {"Accept: */*", "Authorization: Bearer wrong", "Authorization: Bearer stale", "Authorization: Bearer",
+        "Authorization: Basic YWRtaW46czM6Y3JldA==", "Cookie: session=s3:cret"}) {
     CAPTURE(header);
     const auto response = web.get("/me?token=s3:cret", {header});
     CHECK(response.status == 401);
@@ -156,7 +159,8 @@ TEST_CASE("a stream ends with a failure when its credential expires, and the tok
 
 TEST_CASE("the rate limit is per client and shared by the loops") {
   const auto by_header = [](const ServerRequest& request) { return std::string(request.header("X-Key").value_or("")); };
-  const support::TestServer web(open_routes().filter(rate_limit({.requests = 2, .period = 1h, .key = by_header, .max_clients = 2})), {}, 2);
+  const support::TestServer web(
+      open_routes().filter(rate_limit({.requests = 2, .period = 1h, .key = by_header, .max_clients = 2})), {}, 2);
   const auto status_for = [&](const std::string& key) { return web.get("/ok", {"X-Key: " + key}).status; };
   CHECK(status_for("a") == 200);
   CHECK(status_for("a") == 200);
@@ -165,7 +169,8 @@ TEST_CASE("the rate limit is per client and shared by the loops") {
   CHECK(std::stoi(refused.header("Retry-After")) > 1500);
   CHECK(status_for("b") == 200);
   // Clients past the bound share one allowance.
-  CHECK(std::vector{status_for("c"), status_for("d"), status_for("e"), status_for("b")} == std::vector{200, 200, 429, 200});
+  CHECK(std::vector{status_for("c"), status_for("d"), status_for("e"), status_for("b")} ==
+        std::vector{200, 200, 429, 200});
 }
 
 TEST_CASE("a rate-limited client gets its allowance back") {
@@ -193,7 +198,9 @@ TEST_CASE("the handler time-out cancels a slow handler and leaves a stream that 
       route()
           .GET("/slow", [&] { return mono::never<int>().do_on_cancel([&] { ++cancelled; }); })
           .GET("/silent", [&] { return flux::never<int>().do_on_cancel([&] { ++cancelled; }); })
-          .GET("/late", [] { return ServerResponse::ok().content_type(media::event_stream).body(flux::interval(400ms).take(1)); })
+          .GET(
+              "/late",
+              [] { return ServerResponse::ok().content_type(media::event_stream).body(flux::interval(400ms).take(1)); })
           .filter(handler_timeout(200ms)));
   CHECK(web.get("/slow").status == 503);
   CHECK(web.get("/silent").status == 503);
@@ -211,14 +218,17 @@ TEST_CASE("forwarded headers count only from named proxies, and only as far back
     return support::TestServer(route().GET("/", describe).filter(forwarded(std::move(options)))).get("/", all).body;
   };
   const support::HeaderLines chain = {"X-Forwarded-For: 192.0.2.66, 203.0.113.7", "X-Forwarded-For: 198.51.100.129",
-                                      "X-Forwarded-Proto: HTTPS", "X-Forwarded-Host: shop.example", "Forwarded: for=192.0.2.1"};
+                                      "X-Forwarded-Proto: HTTPS", "X-Forwarded-Host: shop.example",
+                                      "Forwarded: for=192.0.2.1"};
   CHECK(seen({.proxies = {"198.51.100.0/24"}}, chain) == "127.0.0.1 http inner");
   CHECK(seen({.proxies = {"127.0.0.1"}}, chain) == "198.51.100.129 https shop.example");
   CHECK(seen({.proxies = {"127.0.0.0/8", "198.51.100.128/25"}}, chain) == "203.0.113.7 https shop.example");
   CHECK(seen({.proxies = {"127.0.0.1", "198.51.100.0/25"}}, chain) == "198.51.100.129 https shop.example");
-  CHECK(seen({.proxies = {"127.0.0.1"}}, {"X-Forwarded-For: unknown", "X-Forwarded-Host: a/b"}) == "127.0.0.1 http inner");
+  CHECK(seen({.proxies = {"127.0.0.1"}}, {"X-Forwarded-For: unknown", "X-Forwarded-Host: a/b"}) ==
+        "127.0.0.1 http inner");
   CHECK(seen({.proxies = {"127.0.0.1"}, .headers = ForwardedHeaders::standard},
-             {R"(Forwarded: for="192.0.2.66, For="[2001:db8::1]:4711";proto=https)", "X-Forwarded-For: 192.0.2.2"}) == "2001:db8::1 https inner");
+             {R"(Forwarded: for="192.0.2.66, For="[2001:db8::1]:4711";proto=https)", "X-Forwarded-For: 192.0.2.2"}) ==
+        "2001:db8::1 https inner");
 }
 
 }  // namespace guard_filters

@@ -45,10 +45,11 @@ namespace mono {
 /// Calls `start(MonoEmitter<T>)` at each subscription. The result may come from any thread.
 template <class T, class F>
 Mono<T> create(F start, detail::Where where = detail::Where::current()) {
-  return Mono<T>(detail::create_mono({"create", where}, [start = std::move(start)](detail::Ref<detail::EmitterCore> core) {
-    MonoEmitter<T> emitter(std::move(core));
-    detail::call_with(start, emitter);
-  }));
+  return Mono<T>(
+      detail::create_mono({"create", where}, [start = std::move(start)](detail::Ref<detail::EmitterCore> core) {
+        MonoEmitter<T> emitter(std::move(core));
+        detail::call_with(start, emitter);
+      }));
 }
 
 /// Calls `start(done)` at each subscription, to pass `done` to a function that calls back once; see Completion.

@@ -83,7 +83,8 @@ RouterFunction static_files(const std::string& root, FileOptions options, detail
     throw std::invalid_argument(detail::describe({"static_files", where}) + ": \"" + root + "\" is not a folder; " +
                                 "a relative path starts from " + std::filesystem::current_path().string());
   }
-  auto serve_folder = [folder = std::filesystem::absolute(root).string(), options = std::move(options)](const ServerRequest& request) {
+  auto serve_folder = [folder = std::filesystem::absolute(root).string(),
+                       options = std::move(options)](const ServerRequest& request) {
     return send_file(request, folder, request.path_variable("path"), options);
   };
   return route().GET("/{*path}", std::move(serve_folder), where);

@@ -19,7 +19,10 @@ long long sum_of(const Flux<int>& numbers) {
 }
 
 long long chain() {
-  return sum_of(flux::range(0, elements).map([](int i) { return i + 1; }).filter([](int i) { return i % 2 == 0; }).map([](int i) { return i * 3; }));
+  return sum_of(
+      flux::range(0, elements).map([](int i) { return i + 1; }).filter([](int i) { return i % 2 == 0; }).map([](int i) {
+        return i * 3;
+      }));
 }
 
 long long flatten() {
@@ -29,7 +32,11 @@ long long flatten() {
 long long assemble() {
   long long sum = 0;
   for (int i = 0; i < elements; ++i) {
-    sum += *mono::just(i).map([](int n) { return n + 1; }).flat_map([](int n) { return mono::just(n * 2); }).default_if_empty(0).block();
+    sum += *mono::just(i)
+                .map([](int n) { return n + 1; })
+                .flat_map([](int n) { return mono::just(n * 2); })
+                .default_if_empty(0)
+                .block();
   }
   return sum;
 }
@@ -37,7 +44,8 @@ long long assemble() {
 }  // namespace
 
 int main(int argc, char** argv) {
-  const std::map<std::string, long long (*)()> pipelines = {{"chain", chain}, {"flatten", flatten}, {"assemble", assemble}};
+  const std::map<std::string, long long (*)()> pipelines = {
+      {"chain", chain}, {"flatten", flatten}, {"assemble", assemble}};
   if (argc != 3 || !pipelines.contains(argv[1])) {
     std::fputs("usage: bench-operators chain|flatten|assemble SECONDS\n", stderr);
     return 2;

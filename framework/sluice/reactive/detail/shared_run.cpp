@@ -95,7 +95,8 @@ SharedRun::Standing SharedRun::standing() const noexcept {
 }
 
 SharedRun::Standing SharedRun::standing_under_lock() const noexcept {
-  if (!ended_) return disconnected_ || (connected_ && handle_.is_disposed()) ? Standing::disconnected : Standing::usable;
+  if (!ended_)
+    return disconnected_ || (connected_ && handle_.is_disposed()) ? Standing::disconnected : Standing::usable;
   if (!sharing_.ttl) return is_exhausted() ? Standing::ended : Standing::usable;
   return expiry_ != Instant::max() && now() >= expiry_ ? Standing::expired : Standing::usable;
 }

@@ -33,9 +33,7 @@ class BroadcastSink final : public SinkCore {
   }
 
   EmitResult push(Item item) const noexcept override { return broadcast_->push(item); }
-  EmitResult finish(std::optional<Error> error) const noexcept override {
-    return broadcast_->finish(std::move(error));
-  }
+  EmitResult finish(std::optional<Error> error) const noexcept override { return broadcast_->finish(std::move(error)); }
   std::size_t subscriber_count() const noexcept override { return broadcast_->subscriber_count(); }
 
  private:

@@ -209,7 +209,8 @@ void Splitter::abandon() noexcept {
   while (Part* part = open_.pop_front()) unfinished.emplace_back(Ref<Part>::adopt(part));
   // In the next turn, when this worker's subscribers have been cancelled, so that only those on others hear.
   link_->home->post([unfinished = std::move(unfinished)] {
-    for (const Ref<Pipe>& pipe : unfinished) pipe->finish(RejectedError("the scheduler shut down before the stream ended"));
+    for (const Ref<Pipe>& pipe : unfinished)
+      pipe->finish(RejectedError("the scheduler shut down before the stream ended"));
   });
 }
 

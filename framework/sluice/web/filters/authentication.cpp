@@ -10,7 +10,8 @@ std::optional<Credential> from_authorization(std::string_view header, const Auth
   const std::string_view scheme = http::take_until(header, ' ');
   const std::string_view token = http::trim(header);
   if (token.empty()) return std::nullopt;
-  if (options.bearer && http::equals_ignoring_case(scheme, "bearer")) return Credential{Credential::Kind::bearer, {}, std::string(token)};
+  if (options.bearer && http::equals_ignoring_case(scheme, "bearer"))
+    return Credential{Credential::Kind::bearer, {}, std::string(token)};
   if (!options.basic || !http::equals_ignoring_case(scheme, "basic")) return std::nullopt;
   const std::optional<std::string> pair = http::decode_base64(token);
   const std::size_t colon = pair ? pair->find(':') : std::string::npos;
@@ -21,7 +22,8 @@ std::optional<Credential> from_authorization(std::string_view header, const Auth
 std::optional<Credential> find_credential(const ServerRequest& request, const AuthenticationOptions& options) {
   if (auto credential = from_authorization(request.header("authorization").value_or(""), options)) return credential;
   const bool only_reads = request.method() == HttpMethod::GET || request.method() == HttpMethod::HEAD;
-  if (auto token = only_reads && !options.query.empty() ? request.query_param(options.query) : std::nullopt; token && !token->empty()) {
+  if (auto token = only_reads && !options.query.empty() ? request.query_param(options.query) : std::nullopt;
+      token && !token->empty()) {
     return Credential{Credential::Kind::query, {}, std::move(*token)};
   }
   if (auto token = options.cookie.empty() ? std::nullopt : request.cookie(options.cookie); token && !token->empty()) {
@@ -31,7 +33,8 @@ std::optional<Credential> find_credential(const ServerRequest& request, const Au
 }
 
 Error unauthorized(const AuthenticationOptions& options, const char* reason) {
-  if (options.realm.find_first_of("\"\\") != std::string::npos) throw std::invalid_argument("authenticate: the realm cannot hold a quote or backslash");
+  if (options.realm.find_first_of("\"\\") != std::string::npos)
+    throw std::invalid_argument("authenticate: the realm cannot hold a quote or backslash");
   ResponseStatusException refusal(401, reason);
   const std::string realm = " realm=\"" + options.realm + '"';
   if (options.basic) refusal.header("WWW-Authenticate", "Basic" + realm + ", charset=\"UTF-8\"");
@@ -59,15 +62,16 @@ class ExpiryWatcher final : public ResponseWatcher {
 
 }  // namespace
 
-StockFilter authentication_filter(AuthenticationOptions options, Function<Source(const ServerRequest&, Credential&)> admit) {
+StockFilter authentication_filter(AuthenticationOptions options,
+                                  Function<Source(const ServerRequest&, Credential&)> admit) {
   if (!options.bearer && !options.basic && options.cookie.empty() && options.query.empty()) {
     throw std::invalid_argument("authenticate: name at least one place to find a credential");
   }
   const Error missing = unauthorized(options, "a credential is required");
   const Error refused = unauthorized(options, "the credential was not accepted");
   const Error expired = unauthorized(options, "the credential has expired");
-  return {[=, options = std::move(options), admit = std::move(admit)](const ServerRequest& request,
-                                                                      const HandlerFunction& next) -> Mono<ServerResponse> {
+  return {[=, options = std::move(options), admit = std::move(admit)](
+              const ServerRequest& request, const HandlerFunction& next) -> Mono<ServerResponse> {
     std::optional<Credential> credential = find_credential(request, options);
     if (!credential) return mono::error(missing);
     return Mono<Admission>(admit(request, *credential))

@@ -55,7 +55,8 @@ struct Admission {
   std::optional<std::chrono::duration<double>> valid_for;
 };
 
-StockFilter authentication_filter(AuthenticationOptions options, Function<Source(const ServerRequest&, Credential&)> admit);
+StockFilter authentication_filter(AuthenticationOptions options,
+                                  Function<Source(const ServerRequest&, Credential&)> admit);
 
 template <class Time>
 std::optional<std::chrono::duration<double>> time_until(const Time& expiry) {
@@ -75,15 +76,17 @@ StockFilter authenticate(AuthenticationOptions options, F check) {
   using Result = detail::ResultWith<F, Credential>;
   static_assert(detail::IsMono<Result>, "authenticate's check must return a Mono of the principal, empty to refuse");
   using T = typename Result::value_type;
-  return detail::authentication_filter(std::move(options), [check = std::move(check)](const ServerRequest& request, Credential& credential) {
-    return detail::lend_to(check, credential)
-        .map([request](T principal) {
-          std::optional<std::chrono::duration<double>> valid_for;
-          if constexpr (requires { principal.expires_at; }) valid_for = detail::time_until(principal.expires_at);
-          return detail::Admission{request.with_attribute(std::string(Principal<T>::attribute), std::move(principal)), valid_for};
-        })
-        .source();
-  });
+  return detail::authentication_filter(
+      std::move(options), [check = std::move(check)](const ServerRequest& request, Credential& credential) {
+        return detail::lend_to(check, credential)
+            .map([request](T principal) {
+              std::optional<std::chrono::duration<double>> valid_for;
+              if constexpr (requires { principal.expires_at; }) valid_for = detail::time_until(principal.expires_at);
+              return detail::Admission{
+                  request.with_attribute(std::string(Principal<T>::attribute), std::move(principal)), valid_for};
+            })
+            .source();
+      });
 }
 
 }  // namespace sluice

@@ -4,7 +4,8 @@
 
 namespace sluice {
 
-/// Cancels a handler whose response head is not ready within `limit`, and answers 503. A stream that has begun is not timed.
+/// Cancels a handler whose response head is not ready within `limit`, and answers 503. A stream that has begun is not
+/// timed.
 StockFilter handler_timeout(Duration limit);
 
 }  // namespace sluice

@@ -43,10 +43,11 @@ Mono<ServerResponse> report_verdicts(std::vector<Verdict> verdicts) {
 }  // namespace
 
 RouterFunction health(HealthOptions options) {
-  const Mono<ServerResponse> readiness = flux::from_iterable(std::move(options.checks))
-                                             .flat_map([timeout = options.timeout](HealthCheck check) { return run_check(check, timeout); })
-                                             .collect_list()
-                                             .flat_map(&report_verdicts);
+  const Mono<ServerResponse> readiness =
+      flux::from_iterable(std::move(options.checks))
+          .flat_map([timeout = options.timeout](HealthCheck check) { return run_check(check, timeout); })
+          .collect_list()
+          .flat_map(&report_verdicts);
   return route()
       .GET(options.prefix + "/live", [] { return health_response("UP"); })
       .GET(options.prefix + "/ready", [readiness](const ServerRequest& request) {

@@ -1,11 +1,11 @@
 #include <sluice/webtest/detail/call.hpp>
 
 #include <sluice/reactive/detail/mailbox.hpp>
-#include <sluice/test/detail/script.hpp>
 #include <sluice/reactive/detail/stage.hpp>
 #include <sluice/reactive/operators/hop.hpp>
 #include <sluice/test/assertion_error.hpp>
 #include <sluice/test/detail/driver.hpp>
+#include <sluice/test/detail/script.hpp>
 #include <sluice/webtest/detail/reply_sources.hpp>
 
 namespace sluice::test::detail {
