@@ -19,7 +19,7 @@ std::shared_ptr<VirtualTime> shared_clock() {
 /// The routes belong to the worker, because a handler may still be running when its client is gone.
 struct HostedRoutes final : Root {
   HostedRoutes(const RouterFunction& routes, std::shared_ptr<Environment> environment)
-      : dispatcher(routes, std::move(environment)) {}
+      : dispatcher(routes, environment) {}
   void abandon() noexcept override {}
 
   Dispatcher dispatcher;
