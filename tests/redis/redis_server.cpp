@@ -1,22 +1,8 @@
 #include "redis_server.hpp"
 
-#include <arpa/inet.h>
 #include <unistd.h>
 
 namespace redis_test {
-
-// A socket that is bound and not listening keeps a port from being picked, yet lets a server that names it in.
-ReservedPort::ReservedPort() : socket_(socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0)) {
-  const int on = 1;
-  sockaddr_in bound{.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
-  socklen_t size = sizeof bound;
-  if (bind(socket_.get(), reinterpret_cast<sockaddr*>(&bound), size) != 0 ||
-      setsockopt(socket_.get(), SOL_SOCKET, SO_REUSEADDR, &on, sizeof on) != 0 ||
-      getsockname(socket_.get(), reinterpret_cast<sockaddr*>(&bound), &size) != 0) {
-    throw std::system_error(errno, std::generic_category(), "cannot reserve a port");
-  }
-  number_ = ntohs(bound.sin_port);
-}
 
 std::string require_program(const std::string& name) {
   std::string path = support::find_program(name).value_or("/usr/sbin/" + name);

@@ -1,24 +1,13 @@
 #pragma once
 
-#include <sluice/io/descriptor.hpp>
 #include <sluice/redis.hpp>
 #include <support/process.hpp>
+#include <support/reserved_port.hpp>
 #include <support/scratch_folder.hpp>
 
 namespace redis_test {
 
-/// A free loopback port that is given to no other program, even while the server that is meant for it is down.
-class ReservedPort {
- public:
-  ReservedPort();
-
-  std::uint16_t number() const noexcept { return number_; }
-  std::string address() const { return "127.0.0.1:" + std::to_string(number_); }
-
- private:
-  sluice::io::Descriptor socket_;
-  std::uint16_t number_ = 0;
-};
+using support::ReservedPort;
 
 /// The path of a program that a Debian package of the same name installs. Throws if there is none.
 std::string require_program(const std::string& name);

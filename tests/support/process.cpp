@@ -89,13 +89,16 @@ void Process::signal(int number) const {
   if (!status_) kill(id_, number);
 }
 
-int Process::wait() {
-  if (status_) return *status_;
+bool Process::has_ended() {
   int status = 0;
-  if (!eventually([&] { return waitpid(id_, &status, WNOHANG) == id_; })) {
-    throw std::runtime_error("the process has not ended in a minute");
+  if (!status_ && waitpid(id_, &status, WNOHANG) == id_) {
+    status_ = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
   }
-  status_ = WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
+  return status_.has_value();
+}
+
+int Process::wait() {
+  if (!eventually([this] { return has_ended(); })) throw std::runtime_error("the process has not ended in a minute");
   return *status_;
 }
 

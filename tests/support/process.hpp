@@ -33,6 +33,7 @@ class Process {
   std::string read_rest();
 
   void signal(int number) const;
+  bool has_ended();
   /// The exit status, or 128 plus the number of the signal that ended it.
   int wait();
 
