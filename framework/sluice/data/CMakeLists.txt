@@ -1,0 +1,6 @@
+if(NOT SLUICE_DATA)
+  return()
+endif()
+
+find_package(SQLite3 3.37 REQUIRED)
+sluice_add_layer(data USES io json LIBRARIES SQLite::SQLite3)
