@@ -3,8 +3,10 @@ project(sluice VERSION 0.1.0 DESCRIPTION "A reactive web microframework" LANGUAG
 
 option(SLUICE_BUILD_APPS "Build the sample apps" ${PROJECT_IS_TOP_LEVEL})
 option(SLUICE_BUILD_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
-option(SLUICE_REDIS "Build sluice::redis, which needs hiredis" ON)
+option(SLUICE_INSTALL "Give Sluice install rules" ${PROJECT_IS_TOP_LEVEL})
+option(SLUICE_CLIENT "Build sluice::client, which needs uriparser" ON)
 option(SLUICE_DATA "Build sluice::data, which needs SQLite and libpq" ${PROJECT_IS_TOP_LEVEL})
+option(SLUICE_REDIS "Build sluice::redis, which needs hiredis" ${PROJECT_IS_TOP_LEVEL})
 option(SLUICE_WARNINGS_AS_ERRORS "Fail on a warning in Sluice's own code" OFF)
 
 if(PROJECT_IS_TOP_LEVEL)
@@ -21,10 +23,16 @@ if(NOT DEFINED CMAKE_UNITY_BUILD)
 endif()
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 20)
 
-list(APPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
+list(PREPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
 include(SluiceTargets)
 
-add_subdirectory(framework)
+if(SLUICE_INSTALL)
+  add_subdirectory(framework)
+  include(SluiceInstall)
+else()
+  # A layer is then built only if something links it.
+  add_subdirectory(framework EXCLUDE_FROM_ALL)
+endif()
 if(SLUICE_BUILD_APPS)
   sluice_add_subdirectories(apps)
 endif()

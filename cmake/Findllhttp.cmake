@@ -16,15 +16,16 @@ if(NOT llhttp_FOUND OR TARGET llhttp::llhttp)
 endif()
 
 if(llhttp_LIBRARY)
-  add_library(sluice_llhttp INTERFACE)
-  target_link_libraries(sluice_llhttp INTERFACE "${llhttp_LIBRARY}")
-else()
-  add_library(sluice_llhttp STATIC
-              "${llhttp_SOURCE_DIR}/llhttp.c" "${llhttp_SOURCE_DIR}/api.c" "${llhttp_SOURCE_DIR}/http.c")
-  # Loose mode, the default in 8.x, accepts broken chunk framing that callbacks cannot see.
-  target_compile_definitions(sluice_llhttp PUBLIC LLHTTP_STRICT_MODE=1)
-  target_include_directories(sluice_llhttp SYSTEM PRIVATE "${llhttp_INCLUDE_DIR}")
-  set_target_properties(sluice_llhttp PROPERTIES UNITY_BUILD OFF EXPORT_COMPILE_COMMANDS OFF)
+  add_library(llhttp::llhttp UNKNOWN IMPORTED)
+  set_target_properties(llhttp::llhttp PROPERTIES IMPORTED_LOCATION "${llhttp_LIBRARY}"
+                        INTERFACE_INCLUDE_DIRECTORIES "${llhttp_INCLUDE_DIR}")
+  return()
 endif()
-target_include_directories(sluice_llhttp SYSTEM INTERFACE "${llhttp_INCLUDE_DIR}")
+
+add_library(sluice_llhttp STATIC
+            "${llhttp_SOURCE_DIR}/llhttp.c" "${llhttp_SOURCE_DIR}/api.c" "${llhttp_SOURCE_DIR}/http.c")
 add_library(llhttp::llhttp ALIAS sluice_llhttp)
+# Loose mode, the default in 8.x, accepts broken chunk framing that callbacks cannot see.
+target_compile_definitions(sluice_llhttp PUBLIC LLHTTP_STRICT_MODE=1)
+target_include_directories(sluice_llhttp SYSTEM PUBLIC "$<BUILD_INTERFACE:${llhttp_INCLUDE_DIR}>")
+set_target_properties(sluice_llhttp PROPERTIES EXPORT_NAME llhttp UNITY_BUILD OFF EXPORT_COMPILE_COMMANDS OFF)

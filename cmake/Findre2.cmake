@@ -1,10 +1,12 @@
 # Provides re2::re2. Debian 12's package has no CMake configuration.
 include(FindPackageHandleStandardArgs)
 
-find_package(PkgConfig REQUIRED)
 # Later versions need Abseil's libraries too, which pkg-config lists.
-pkg_check_modules(re2_pc QUIET re2)
-find_package_handle_standard_args(re2 REQUIRED_VARS re2_pc_LINK_LIBRARIES)
+find_package(PkgConfig QUIET)
+if(PKG_CONFIG_FOUND)
+  pkg_check_modules(re2_pc QUIET re2)
+endif()
+find_package_handle_standard_args(re2 REQUIRED_VARS re2_pc_LINK_LIBRARIES PKG_CONFIG_EXECUTABLE)
 
 if(re2_FOUND AND NOT TARGET re2::re2)
   add_library(re2::re2 INTERFACE IMPORTED)

@@ -18,11 +18,15 @@ function(sluice_add_subdirectories parent)
 endfunction()
 
 # Builds the sources under the current folder as sluice::<name>.
-# USES names the layers below it; LIBRARIES are third-party targets, which stay private.
+# USES names the layers below it; LIBRARIES are third-party targets, which stay private. PACKAGES are where those come
+# from: they are found here, and again by a project that uses the installed layer.
 # HOT names the sources that every request runs. They get a batch of their own: in a large one, GCC uses up its
 # allowance for inlining before it reaches them.
 function(sluice_add_layer name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES;LIBRARIES;HOT")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "USES;PACKAGES;LIBRARIES;HOT")
+  foreach(package IN LISTS arg_PACKAGES)
+    find_package(${package} REQUIRED)
+  endforeach()
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
   if(arg_HOT)
     list(TRANSFORM arg_HOT PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/")
@@ -37,9 +41,16 @@ function(sluice_add_layer name)
   endif()
   add_library(sluice_${name} STATIC ${sources})
   add_library(sluice::${name} ALIAS sluice_${name})
+  set_property(GLOBAL APPEND PROPERTY SLUICE_LAYERS ${name})
+  set_target_properties(sluice_${name} PROPERTIES EXPORT_NAME ${name} SLUICE_USES "${arg_USES}"
+                        SLUICE_PACKAGES "${arg_PACKAGES}")
+  if(NOT PROJECT_IS_TOP_LEVEL)
+    # Another project's warnings are not meant for Sluice's headers.
+    set_target_properties(sluice_${name} PROPERTIES SYSTEM ON)
+  endif()
   list(TRANSFORM arg_USES PREPEND sluice::)
   target_link_libraries(sluice_${name} PUBLIC ${arg_USES} PRIVATE ${arg_LIBRARIES})
-  target_include_directories(sluice_${name} PUBLIC "${PROJECT_SOURCE_DIR}/framework")
+  target_include_directories(sluice_${name} PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/framework>")
   target_compile_features(sluice_${name} PUBLIC cxx_std_20)
   # GCC otherwise copies a two-word value as one vector just after storing its halves, which stalls the processor.
   target_compile_options(sluice_${name} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-tree-slp-vectorize>)

@@ -1,3 +1,1 @@
-find_package(libuv REQUIRED)
-find_package(spdlog REQUIRED)
-sluice_add_layer(io USES reactive LIBRARIES libuv::libuv spdlog::spdlog)
+sluice_add_layer(io USES reactive PACKAGES libuv spdlog LIBRARIES libuv::libuv spdlog::spdlog)

@@ -1,3 +1,1 @@
-find_package(simdjson REQUIRED)
-
-sluice_add_layer(json LIBRARIES simdjson::simdjson)
+sluice_add_layer(json PACKAGES simdjson LIBRARIES simdjson::simdjson)

@@ -1,2 +1,1 @@
-find_package(Threads REQUIRED)
-sluice_add_layer(reactive LIBRARIES Threads::Threads)
+sluice_add_layer(reactive PACKAGES Threads LIBRARIES Threads::Threads)

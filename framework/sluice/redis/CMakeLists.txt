@@ -2,8 +2,7 @@ if(NOT SLUICE_REDIS)
   return()
 endif()
 
-find_package(hiredis REQUIRED)
-sluice_add_layer(redis USES web LIBRARIES hiredis::hiredis)
+sluice_add_layer(redis USES web PACKAGES hiredis LIBRARIES hiredis::hiredis)
 # A program picks the hub's store by URL and names nothing in this library, so the linker would leave it out.
 target_link_options(sluice_redis INTERFACE LINKER:-u,sluice_redis_hub_store)
 

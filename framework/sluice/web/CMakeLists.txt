@@ -1,10 +1,9 @@
+# It is only headers, so the installed layer does not need it.
 find_package(CLI11 REQUIRED)
-find_package(re2 REQUIRED)
-find_package(yaml-cpp REQUIRED)
 # Before version 0.8 its target has no namespace.
 set(yaml_cpp $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>)
 
-sluice_add_layer(web USES http LIBRARIES CLI11::CLI11 re2::re2 ${yaml_cpp}
+sluice_add_layer(web USES http PACKAGES re2 yaml-cpp LIBRARIES $<BUILD_INTERFACE:CLI11::CLI11> re2::re2 ${yaml_cpp}
                  HOT detail/dispatcher.cpp detail/response_stream.cpp detail/route_table.cpp
                      detail/send_response.cpp server_response.cpp)
 

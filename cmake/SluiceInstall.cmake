@@ -1,0 +1,52 @@
+# What `cmake --install` and CPack deliver. Each layer is exported apart, so that a project needs only the libraries of
+# the layers that it links.
+include(CMakePackageConfigHelpers)
+include(GNUInstallDirs)
+
+set(package_folder "${CMAKE_INSTALL_LIBDIR}/cmake/sluice")
+get_property(layers GLOBAL PROPERTY SLUICE_LAYERS)
+set(layer_table "")
+set(all_packages "")
+add_custom_target(sluice-layers)
+
+foreach(layer IN LISTS layers)
+  get_target_property(uses sluice_${layer} SLUICE_USES)
+  get_target_property(packages sluice_${layer} SLUICE_PACKAGES)
+  set(targets sluice_${layer})
+  # A library that was built from the system's sources goes with the layer, and is not looked for again.
+  foreach(package IN LISTS packages)
+    if(TARGET sluice_${package})
+      list(APPEND targets sluice_${package})
+      list(REMOVE_ITEM packages ${package})
+    endif()
+  endforeach()
+  string(APPEND layer_table "  set(${layer}_uses \"${uses}\")\n  set(${layer}_packages \"${packages}\")\n")
+  list(APPEND all_packages ${packages})
+
+  add_dependencies(sluice-layers sluice_${layer})
+  install(TARGETS ${targets} EXPORT sluice-${layer} INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
+  install(EXPORT sluice-${layer} NAMESPACE sluice:: DESTINATION "${package_folder}/layers/${layer}")
+endforeach()
+
+configure_file(cmake/sluice-config.cmake.in sluice-config.cmake @ONLY)
+write_basic_package_version_file(sluice-config-version.cmake COMPATIBILITY SameMinorVersion)
+file(GLOB find_modules CONFIGURE_DEPENDS cmake/Find*.cmake)
+install(FILES "${PROJECT_BINARY_DIR}/sluice-config.cmake" "${PROJECT_BINARY_DIR}/sluice-config-version.cmake"
+              ${find_modules} DESTINATION "${package_folder}")
+install(DIRECTORY framework/sluice TYPE INCLUDE FILES_MATCHING PATTERN *.hpp)
+install(FILES README.md CHANGELOG.md LICENSE TYPE DOC)
+install(DIRECTORY docs TYPE DOC)
+
+if(PROJECT_IS_TOP_LEVEL)
+  list(REMOVE_DUPLICATES all_packages)
+  set(CPACK_SLUICE_PACKAGES ${all_packages})
+  set(CPACK_PROJECT_CONFIG_FILE "${PROJECT_SOURCE_DIR}/cmake/DebianDependencies.cmake")
+  set(CPACK_GENERATOR DEB)
+  set(CPACK_PACKAGE_CONTACT "The Sluice authors")
+  set(CPACK_DEBIAN_PACKAGE_NAME libsluice-dev)
+  set(CPACK_DEBIAN_PACKAGE_SECTION libdevel)
+  set(CPACK_DEBIAN_PACKAGE_DESCRIPTION "Headers, static libraries and a CMake package for Sluice.")
+  set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+  set(CPACK_VERBATIM_VARIABLES ON)
+  include(CPack)
+endif()

@@ -1,0 +1,20 @@
+cmake_minimum_required(VERSION 3.25)
+project(service CXX)
+
+# Uses an installed Sluice if there is one, and otherwise builds this copy. To build on other machines too, give
+# GIT_REPOSITORY and GIT_TAG in place of SOURCE_DIR.
+include(FetchContent)
+FetchContent_Declare(sluice SOURCE_DIR [[@SLUICE_FOLDER@]] FIND_PACKAGE_ARGS 0.1)
+FetchContent_MakeAvailable(sluice)
+
+# All but main() is a library, so that tests can use the routes.
+add_library(routes STATIC routes.cpp)
+target_link_libraries(routes PUBLIC sluice::web)
+
+add_executable(service main.cpp)
+target_link_libraries(service PRIVATE routes)
+
+enable_testing()
+add_executable(routes-test routes_test.cpp)
+target_link_libraries(routes-test PRIVATE routes sluice::webtest)
+add_test(NAME routes COMMAND routes-test)

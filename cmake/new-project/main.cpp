@@ -1,0 +1,3 @@
+#include "routes.hpp"
+
+int main(int argc, char** argv) { return sluice::serve(argc, argv, routes()); }
