@@ -1,6 +1,6 @@
 find_package(doctest REQUIRED)
 
-add_library(test-main STATIC support/main.cpp support/client.cpp support/process.cpp)
+add_library(test-main STATIC support/main.cpp support/certificates.cpp support/client.cpp support/process.cpp)
 target_link_libraries(test-main PUBLIC doctest::doctest)
 target_include_directories(test-main PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
 target_compile_features(test-main PUBLIC cxx_std_20)

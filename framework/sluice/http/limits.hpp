@@ -24,6 +24,8 @@ struct Limits {
   std::size_t max_json_depth = 128;
   /// Open connections; more wait to be accepted. It is always kept below the process's descriptor limit.
   std::size_t max_connections = 1'000'000;
+  /// Requests at once on an HTTP/2 connection. One that its client gave up counts until its handler ends.
+  std::size_t max_streams = 256;
 
   /// From a request's first byte to the end of its headers (408).
   Duration head_timeout = std::chrono::seconds(10);

@@ -3,6 +3,7 @@
 #include <sluice/http/headers.hpp>
 #include <sluice/http/method.hpp>
 #include <sluice/io/address.hpp>
+#include <sluice/io/tls_session.hpp>
 #include <sluice/reactive/detail/pool.hpp>
 
 #include <cstdint>
@@ -32,6 +33,12 @@ struct RequestHead {
   /// Returns what is wrong with it, or nothing.
   const char* set_target(std::string_view target) noexcept;
 
+  void set_sender(const io::Address& address, const io::TlsSession* tls) noexcept {
+    peer = address;
+    secure = tls != nullptr;
+    if (secure) client_subject = tls->client_subject();
+  }
+
   HeaderView headers() const noexcept { return HeaderView((*this)[fields]); }
 
   std::basic_string<char, std::char_traits<char>, detail::pool::Allocator<char>> bytes;
@@ -42,7 +49,10 @@ struct RequestHead {
   Part host;
   Part fields;
   HttpMethod method = HttpMethod::GET;
+  bool secure = false;
   io::Address peer;
+  /// Of the certificate that the client showed, if any.
+  std::shared_ptr<const std::string> client_subject;
   /// Zero if there is no body; nothing if its size is not known in advance.
   std::optional<std::uint64_t> body_size = 0;
 };

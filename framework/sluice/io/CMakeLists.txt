@@ -1,1 +1,1 @@
-sluice_add_layer(io USES reactive PACKAGES libuv spdlog LIBRARIES libuv::libuv spdlog::spdlog)
+sluice_add_layer(io USES reactive PACKAGES libuv OpenSSL spdlog LIBRARIES libuv::libuv OpenSSL::SSL spdlog::spdlog)

@@ -1,5 +1,6 @@
 #include <sluice/io/socket.hpp>
 
+#include <sluice/io/detail/secure_socket.hpp>
 #include <sluice/io/detail/uv.hpp>
 
 #include <sys/ioctl.h>
@@ -27,7 +28,20 @@ Socket::Socket(Descriptor connected, Events& events) : handle_(new uv_tcp_t), ev
   start_reading();
 }
 
+Socket::Socket(Socket&& other, Events& events) noexcept
+    : handle_(std::exchange(other.handle_, nullptr)),
+      events_(events),
+      secure_(std::move(other.secure_)),
+      read_limit_(other.read_limit_),
+      input_ended_(other.input_ended_) {
+  if (is_open()) handle_->data = this;
+}
+
+Socket::~Socket() { close(); }
+
 void Socket::limit_reads(std::size_t bytes) noexcept {
+  // Nothing comes of less than a record.
+  if (secure_ && bytes > 0) bytes = std::max(bytes, TlsSession::record_size);
   const bool was_reading = read_limit_ > 0;
   read_limit_ = static_cast<std::uint32_t>(std::min(bytes, any_amount));
   if (!is_open() || input_ended_ || was_reading == (bytes > 0)) return;
@@ -38,12 +52,23 @@ void Socket::limit_reads(std::size_t bytes) noexcept {
   }
 }
 
+bool Socket::write(std::string_view bytes) noexcept {
+  if (secure_) {
+    secure_->unencrypted = bytes;
+    return write_encrypted();
+  }
+  bytes.remove_prefix(try_write(bytes));
+  if (bytes.empty()) return true;
+  write_when_ready(bytes);
+  return !is_open();
+}
+
 std::size_t Socket::try_write(std::string_view bytes) noexcept {
   if (!is_open()) return 0;
   const uv_buf_t buffer = as_buffer(bytes);
   const int written = uv_try_write(as_stream(handle_), &buffer, 1);
   if (written >= 0) return static_cast<std::size_t>(written);
-  if (written != UV_EAGAIN) close();
+  if (written != UV_EAGAIN) release();
   return 0;
 }
 
@@ -53,43 +78,59 @@ std::size_t Socket::try_send_file(int file, std::uint64_t offset, std::size_t si
   return static_cast<std::size_t>(std::max<ssize_t>(sendfile(descriptor(), file, &position, size), 0));
 }
 
-void Socket::write_when_ready(std::string_view bytes) noexcept {
+void Socket::queue_write(std::string_view borrowed, std::string owned) noexcept {
   if (!is_open()) return;
+  struct Write : uv_write_t {
+    std::string bytes;
+  };
   const auto on_written = [](uv_write_t* request, int status) {
     auto* self = static_cast<Socket*>(request->handle->data);
-    delete request;
+    delete static_cast<Write*>(request);
     if (self == nullptr) return;
     if (status < 0) return self->break_off();
+    if (self->secure_) return self->on_wire_written();
     self->events_.on_written();
   };
-  const uv_buf_t buffer = as_buffer(bytes);
-  auto* request = new uv_write_t;
+  auto* request = new Write{{}, std::move(owned)};
+  const uv_buf_t buffer = as_buffer(request->bytes.empty() ? borrowed : request->bytes);
   if (uv_write(request, as_stream(handle_), &buffer, 1, on_written) < 0) {
     delete request;
-    close();
+    release();
   }
 }
+
+std::size_t Socket::queued_bytes() const noexcept { return uv_stream_get_write_queue_size(as_stream(handle_)); }
 
 std::size_t Socket::unacknowledged() const noexcept {
   if (!is_open()) return 0;
   int in_kernel = 0;
   ioctl(descriptor(), TIOCOUTQ, &in_kernel);
-  return uv_stream_get_write_queue_size(as_stream(handle_)) + static_cast<std::size_t>(in_kernel);
+  return queued_bytes() + static_cast<std::size_t>(in_kernel) + (secure_ ? secure_->unencrypted.size() : 0);
 }
 
 void Socket::end_output() noexcept {
+  if (secure_ && is_open()) {
+    close_tls_output();
+    secure_->ends_when_written = secure_->queued_writes > 0;
+    if (secure_->ends_when_written) return;
+  }
   if (is_open()) ::shutdown(descriptor(), SHUT_WR);
 }
 
 void Socket::close() noexcept {
-  if (is_open()) close_and_delete(std::exchange(handle_, nullptr));
+  if (secure_ && is_open()) close_tls_output();
+  release();
 }
 
 void Socket::reset() noexcept {
   if (!is_open()) return;
   const linger at_once{.l_onoff = 1, .l_linger = 0};
   setsockopt(descriptor(), SOL_SOCKET, SO_LINGER, &at_once, sizeof at_once);
-  close();
+  release();
+}
+
+void Socket::release() noexcept {
+  if (is_open()) close_and_delete(std::exchange(handle_, nullptr));
 }
 
 int Socket::descriptor() const noexcept {
@@ -112,17 +153,24 @@ void Socket::start_reading() noexcept {
 
 void Socket::on_read(std::ptrdiff_t result, const char* bytes) noexcept {
   if (result > 0) {
-    events_.on_data({bytes, static_cast<std::size_t>(result)});
+    const std::string_view received(bytes, static_cast<std::size_t>(result));
+    if (secure_) return on_encrypted(received);
+    events_.on_data(received);
   } else if (result == UV_EOF) {
-    input_ended_ = true;
-    events_.on_end_of_input();
+    on_input_ended();
   } else if (result < 0) {
     break_off();
   }
 }
 
+void Socket::on_input_ended() noexcept {
+  input_ended_ = true;
+  uv_read_stop(as_stream(handle_));
+  events_.on_end_of_input();
+}
+
 void Socket::break_off() noexcept {
-  close();
+  release();
   events_.on_broken();
 }
 

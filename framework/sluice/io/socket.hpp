@@ -5,13 +5,17 @@
 #include <cstddef>
 #include <cstdint>
 #include <limits>
+#include <memory>
+#include <string>
 #include <string_view>
 
 struct uv_tcp_s;
 
 namespace sluice::io {
 
-/// A connected TCP socket on the current loop. It keeps no buffers.
+class TlsSession;
+
+/// A connected TCP socket on the current loop, with or without TLS. It keeps no buffers.
 class Socket {
  public:
   /// Called from the loop, never from inside a call to the socket, and never once it is closed.
@@ -21,7 +25,9 @@ class Socket {
     virtual void on_data(std::string_view bytes) noexcept = 0;
     /// The peer will send no more. It may still be reading.
     virtual void on_end_of_input() noexcept = 0;
-    /// The bytes given to `write_when_ready` are all with the kernel.
+    /// The TLS handshake is done, and writing may begin.
+    virtual void on_secured() noexcept {}
+    /// The bytes of a write that had to wait are all with the kernel.
     virtual void on_written() noexcept = 0;
     /// The connection failed, and the socket has closed itself.
     virtual void on_broken() noexcept = 0;
@@ -34,21 +40,42 @@ class Socket {
 
   /// Starts reading.
   Socket(Descriptor connected, Events& events);
+  /// Takes over another owner's connection, also inside one of its events. That socket is left closed.
+  Socket(Socket&& other, Events& events) noexcept;
   Socket(const Socket&) = delete;
   Socket& operator=(const Socket&) = delete;
-  ~Socket() { close(); }
+  ~Socket();
 
   bool is_open() const noexcept { return handle_ != nullptr; }
 
-  /// Caps the size of each later read. Zero pauses reading, and a close by the peer then goes unnoticed.
+  /// Begins the handshake, with any of it that has been read already. A failure closes the socket.
+  void start_tls(std::unique_ptr<TlsSession> session, std::string_view received = {}) noexcept;
+  bool is_secure() const noexcept { return secure_ != nullptr; }
+  /// Null without TLS.
+  const TlsSession* tls() const noexcept;
+  /// Whether the handshake chose HTTP/2.
+  bool speaks_http2() const noexcept;
+  /// Empty unless it was TLS that broke the connection.
+  std::string_view tls_failure() const noexcept;
+  /// After `on_end_of_input`: whether TLS is on and the peer did not sign off, so that anyone could have ended it.
+  bool input_was_cut_short() const noexcept;
+
+  /// Caps the size of each later read, to within a TLS record. Zero pauses reading, and a close by the peer then goes
+  /// unnoticed.
   void limit_reads(std::size_t bytes) noexcept;
 
-  /// Gives the kernel as much as it takes now, and returns how much that was. A failure closes the socket.
-  std::size_t try_write(std::string_view bytes) noexcept;
-  /// The same from a file, whose pages should be in the kernel's cache. A failure only sends nothing.
+  /// Returns true if the bytes are done with: the kernel took them all, or a failure closed the socket. Otherwise
+  /// they must last, and nothing more may be written, until `on_written` or `close`.
+  bool write(std::string_view bytes) noexcept;
+
+  // These two are for a socket without TLS.
+
+  /// Gives the kernel as much of a file as it takes now, and returns how much that was. The pages should be in the
+  /// kernel's cache. A failure only sends nothing.
   std::size_t try_send_file(int file, std::uint64_t offset, std::size_t size) noexcept;
-  /// Writes the bytes as room appears, one such write at a time. They must last until `on_written` or `close`.
-  void write_when_ready(std::string_view bytes) noexcept;
+  /// A `write` that always waits for `on_written`.
+  void write_when_ready(std::string_view bytes) noexcept { queue_write(bytes, {}); }
+
   /// Bytes that have been written or queued and that the peer has not acknowledged.
   std::size_t unacknowledged() const noexcept;
 
@@ -59,13 +86,30 @@ class Socket {
   void reset() noexcept;
 
  private:
+  struct Secure;
+
   int descriptor() const noexcept;
+  std::size_t queued_bytes() const noexcept;
+  std::size_t try_write(std::string_view bytes) noexcept;
+  /// Queues `owned`, or else `borrowed`.
+  void queue_write(std::string_view borrowed, std::string owned) noexcept;
   void start_reading() noexcept;
   void on_read(std::ptrdiff_t result, const char* bytes) noexcept;
+  void on_input_ended() noexcept;
+  void release() noexcept;
   void break_off() noexcept;
+
+  // In socket_tls.cpp
+  std::string_view decrypt(std::string_view received) noexcept;
+  void on_encrypted(std::string_view received) noexcept;
+  bool write_encrypted() noexcept;
+  void send_wire() noexcept;
+  void on_wire_written() noexcept;
+  void close_tls_output() noexcept;
 
   uv_tcp_s* handle_;
   Events& events_;
+  std::unique_ptr<Secure> secure_;
   std::uint32_t read_limit_ = any_amount;
   bool input_ended_ = false;
 };

@@ -2,6 +2,7 @@
 
 #include <sluice/io/listener.hpp>
 #include <sluice/reactive/detail/mailbox.hpp>
+#include <sluice/reactive/logging.hpp>
 #include <sluice/web/detail/server_loop.hpp>
 #include <sluice/web/detail/settings/server_settings.hpp>
 #include <sluice/web/detail/task_runner.hpp>
@@ -24,17 +25,29 @@ bool is_in_a_pipeline() {
   return worker != nullptr && !worker->replaces_all_schedulers();
 }
 
+void reload_certificate(const io::TlsContext& tls) {
+  try {
+    if (tls.reload()) logging::info("new connections get the new TLS certificate");
+  } catch (const std::runtime_error& failure) {
+    logging::warning(std::string(failure.what()) + "; the earlier certificate stays in use");
+  }
+}
+
 }  // namespace
 
 /// The first loop accepts, and deals connections out in turn. That spreads them evenly, and unlike
 /// SO_REUSEPORT it cannot share the port with another process.
 class Server::Running final : private io::Listener::Events {
  public:
-  Running(const Application& application, const ServerSettings& settings)
+  Running(Application application, const ServerSettings& settings)
       : max_connections_(connection_cap(settings.limits)), drain_delay_(settings.drain_delay) {
+    if (!settings.tls.certificate.empty()) {
+      tls_ = io::TlsContext::for_server(settings.tls);
+      application.every(settings.tls.reload_interval, [tls = *tls_] { reload_certificate(tls); });
+    }
     const unsigned threads = settings.threads > 0 ? settings.threads : usable_cores();
     for (unsigned made = 0; made < threads; ++made) {
-      loops_.push_back(std::make_unique<detail::ServerLoop>(application.routes(), settings.limits, counts_));
+      loops_.push_back(std::make_unique<detail::ServerLoop>(application.routes(), settings.limits, tls_, counts_));
     }
     listening_ = io::listen_on(settings.host, settings.port);
     for (const detail::PeriodicTask& task : application.tasks()) {
@@ -49,6 +62,8 @@ class Server::Running final : private io::Listener::Events {
   }
 
   const io::Address& address() const noexcept { return listening_.address; }
+
+  bool is_secure() const noexcept { return tls_.has_value(); }
 
   void begin_stopping() {
     if (counts_->stopping.exchange(true)) return;
@@ -80,6 +95,7 @@ class Server::Running final : private io::Listener::Events {
 
   const std::size_t max_connections_;
   const Duration drain_delay_;
+  std::optional<io::TlsContext> tls_;
   const std::shared_ptr<detail::ServerCounts> counts_ = std::make_shared<detail::ServerCounts>();
   std::vector<std::unique_ptr<detail::ServerLoop>> loops_;
   std::vector<std::unique_ptr<detail::TaskRunner>> tasks_;
@@ -113,7 +129,9 @@ Server::~Server() {
 
 std::uint16_t Server::port() const noexcept { return running_->address().port; }
 
-std::string Server::url() const { return "http://" + running_->address().to_string(); }
+std::string Server::url() const {
+  return (running_->is_secure() ? "https://" : "http://") + running_->address().to_string();
+}
 
 void Server::stop() const {
   if (!running_) return;

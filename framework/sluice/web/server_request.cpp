@@ -14,7 +14,7 @@ std::string_view ServerRequest::host() const {
 
 std::string_view ServerRequest::scheme() const {
   const auto* origin = attribute<detail::ClientOrigin>(detail::ClientOrigin::key);
-  return origin != nullptr && origin->secure ? "https" : "http";
+  return (origin != nullptr ? origin->secure : head().secure) ? "https" : "http";
 }
 
 const io::Address& ServerRequest::remote_address() const {

@@ -29,6 +29,10 @@ class ServerRequest {
   std::string_view scheme() const;
   /// Behind a proxy, this and the two above are the client's only with the `forwarded` filter.
   const io::Address& remote_address() const;
+  /// Whom the client's verified TLS certificate names, as in `CN=billing,O=Shop`. Nothing without `tls.client_ca`.
+  std::optional<std::string_view> client_certificate_subject() const noexcept {
+    return head().client_subject ? std::optional<std::string_view>(*head().client_subject) : std::nullopt;
+  }
   /// The pattern of the route that took the request; empty if none did.
   const std::string& route_pattern() const noexcept { return state_->route->pattern.text(); }
   /// Identifies this request in the log and in a 500: its X-Request-Id if that is a plain token, or else a new one.

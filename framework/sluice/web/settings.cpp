@@ -12,6 +12,10 @@ constexpr SettingHelp server_help[] = {
     {"drain_delay", "Time to keep serving, not ready, when told to stop"},
     {"log.level", "The least that is logged"},
     {"log.format", "How lines are written"},
+    {"tls.certificate", "PEM file with the certificate and its chain; turns TLS on"},
+    {"tls.key", "PEM file with its private key"},
+    {"tls.client_ca", "PEM file of authorities; clients must show a certificate from one"},
+    {"tls.reload_interval", "How often those files are read again"},
     {"limits.max_target", "A request's path and query"},
     {"limits.max_head", "A request's line and headers"},
     {"limits.max_body", "A collected body, or one element of a stream"},
@@ -20,6 +24,7 @@ constexpr SettingHelp server_help[] = {
     {"limits.max_part_head", "The headers of one multipart part"},
     {"limits.max_json_depth", "Nesting in a JSON body"},
     {"limits.max_connections", "Open connections; more wait"},
+    {"limits.max_streams", "Requests at once on an HTTP/2 connection"},
     {"limits.head_timeout", "For a request's headers to arrive"},
     {"limits.body_timeout", "Silence while a body is being read"},
     {"limits.idle_timeout", "A connection between requests"},
@@ -65,6 +70,11 @@ std::vector<FieldError> check_server_settings(const ServerSettings& settings) {
   require(limits.max_json_depth >= 1 && limits.max_json_depth <= 1024, "limits.max_json_depth",
           "must be from 1 to 1024");
   require(limits.max_connections >= 1, "limits.max_connections", "must be at least 1");
+  require(limits.max_streams >= 1 && limits.max_streams <= 100'000, "limits.max_streams", "must be from 1 to 100000");
+  const TlsSettings& tls = settings.tls;
+  require(!tls.certificate.empty() || (tls.key.empty() && tls.client_ca.empty()), "tls.certificate",
+          "is needed with tls.key or tls.client_ca");
+  require_time(tls.reload_interval, "tls.reload_interval");
   require_time(limits.head_timeout, "limits.head_timeout");
   require_time(limits.body_timeout, "limits.body_timeout");
   require_time(limits.idle_timeout, "limits.idle_timeout");

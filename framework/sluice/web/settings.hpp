@@ -1,6 +1,7 @@
 #pragma once
 
 #include <sluice/http/limits.hpp>
+#include <sluice/io/tls.hpp>
 #include <sluice/web/service_log.hpp>
 
 #include <cstdint>
@@ -21,6 +22,7 @@ struct ServerSettings {
   Duration drain_delay{};
   /// For `serve()`; a Server leaves the log alone.
   LogSettings log;
+  TlsSettings tls;
 };
 
 }  // namespace sluice

@@ -3,41 +3,22 @@
 #include <sluice/reactive/allow_blocking.hpp>
 #include <sluice/reactive/error.hpp>
 
-#include <vector>
-
 namespace sluice::http {
-namespace {
-
-/// Write buffers between uses. A few serve any number of connections, already grown and warm in the cache.
-struct SpareBuffers {
-  static constexpr std::size_t most_bytes = std::size_t{1024} * 1024;
-
-  std::vector<ByteBuffer> buffers;
-  std::size_t bytes = 0;
-};
-
-thread_local SpareBuffers spare_buffers;
-
-}  // namespace
 
 bool Transport::flush() noexcept {
   if ((output_.empty() && !file_) || is_blocked()) return false;
-  const std::size_t written = output_.empty() ? 0 : socket_.try_write(output_.view());
-  if (written == output_.size() || !socket_.is_open()) {
+  if (output_.empty() || socket_.write(output_.view())) {
     output_.clear();
     if (file_) [[unlikely]] {
       send_from_file();
     }
   } else {
-    write_output_when_ready(written);
+    block();
   }
   return true;
 }
 
-void Transport::write_output_when_ready(std::size_t from) noexcept {
-  blocked_ = std::make_unique<ByteBuffer>(std::move(output_));
-  socket_.write_when_ready(blocked_->view().substr(from));
-}
+void Transport::block() noexcept { blocked_ = std::make_unique<ByteBuffer>(std::move(output_)); }
 
 // libuv waits for room only on behalf of a write, so when the kernel stops taking the file, a small piece of it goes
 // as an ordinary one. That also brings any failure to light, of the socket or of the file.
@@ -52,23 +33,9 @@ void Transport::send_from_file() noexcept {
     return socket_.reset();
   }
   if (file_->size == 0) file_.reset();
-  if (!output_.empty()) write_output_when_ready(0);
-}
-
-void Transport::release_output() noexcept {
-  if (!output_.empty() || output_.capacity() == 0) return;
-  SpareBuffers& spare = spare_buffers;
-  if (spare.bytes + output_.capacity() > SpareBuffers::most_bytes) return output_.release();
-  spare.bytes += output_.capacity();
-  spare.buffers.push_back(std::move(output_));
-}
-
-void Transport::borrow_output() noexcept {
-  SpareBuffers& spare = spare_buffers;
-  if (spare.buffers.empty()) return;
-  output_ = std::move(spare.buffers.back());
-  spare.buffers.pop_back();
-  spare.bytes -= output_.capacity();
+  if (output_.empty()) return;
+  socket_.write_when_ready(output_.view());
+  block();
 }
 
 void Transport::hold_input(std::string_view bytes) {

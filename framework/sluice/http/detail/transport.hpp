@@ -1,5 +1,6 @@
 #pragma once
 
+#include <sluice/http/detail/spare_buffers.hpp>
 #include <sluice/io/file.hpp>
 #include <sluice/io/socket.hpp>
 #include <sluice/json/byte_buffer.hpp>
@@ -17,13 +18,15 @@ class Transport {
   /// Unconsumed input past which reading pauses.
   static constexpr std::size_t input_mark = std::size_t{64} * 1024;
 
-  Transport(io::Descriptor connected, io::Socket::Events& events) : socket_(std::move(connected), events) {}
+  /// Takes over an open socket, whose TLS handshake, if any, is done.
+  Transport(io::Socket&& socket, io::Socket::Events& events) : socket_(std::move(socket), events) {}
 
   io::Socket& socket() noexcept { return socket_; }
+  const io::Socket& socket() const noexcept { return socket_; }
 
   /// Where to append. Nothing leaves before `flush`.
   ByteBuffer& output() noexcept {
-    if (output_.capacity() == 0) borrow_output();
+    if (output_.capacity() == 0) borrow_spare_buffer(output_);
     return output_;
   }
   /// Sends a region after the present output. There is no room, and nothing may be appended, until it has gone.
@@ -38,7 +41,7 @@ class Transport {
   /// To be called from `on_written`.
   void unblock() noexcept { blocked_.reset(); }
   /// Gives an empty buffer's storage back to the loop.
-  void release_output() noexcept;
+  void release_output() noexcept { return_spare_buffer(output_); }
 
   /// Input that arrived before it could be used.
   std::string_view held_input() const noexcept {
@@ -56,8 +59,8 @@ class Transport {
     std::size_t used = 0;
   };
 
-  void borrow_output() noexcept;
-  void write_output_when_ready(std::size_t from) noexcept;
+  /// Keeps the output where it is until the socket has written it.
+  void block() noexcept;
   void send_from_file() noexcept;
 
   ByteBuffer output_;

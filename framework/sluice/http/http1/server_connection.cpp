@@ -4,11 +4,7 @@
 
 namespace sluice::http {
 
-Connection& Connection::open(io::Descriptor socket, const io::Address& peer, ConnectionHost& host) {
-  return *new ServerConnection(std::move(socket), peer, host);
-}
-
-ServerConnection::ServerConnection(io::Descriptor socket, const io::Address& peer, ConnectionHost& host)
+ServerConnection::ServerConnection(io::Socket&& socket, const io::Address& peer, ConnectionHost& host)
     : host_(host), transport_(std::move(socket), *this), parser_(host.limits()), peer_(peer) {
   settle_later();
 }

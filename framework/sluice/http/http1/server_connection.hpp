@@ -13,8 +13,9 @@ namespace sluice::http {
 /// Calls from above only change state and append output. `settle`, at the end of the turn, acts on them.
 class ServerConnection final : public Connection, private Exchange, private io::Socket::Events {
  public:
-  ServerConnection(io::Descriptor socket, const io::Address& peer, ConnectionHost& host);
+  ServerConnection(io::Socket&& socket, const io::Address& peer, ConnectionHost& host);
 
+  void on_data(std::string_view bytes) noexcept override;
   void shut_down() noexcept override;
   void cut_off() noexcept override;
 
@@ -41,7 +42,6 @@ class ServerConnection final : public Connection, private Exchange, private io::
   };
 
   // io::Socket::Events
-  void on_data(std::string_view bytes) noexcept override;
   void on_end_of_input() noexcept override;
   void on_written() noexcept override;
   void on_broken() noexcept override { close(); }
@@ -54,7 +54,7 @@ class ServerConnection final : public Connection, private Exchange, private io::
   void respond(const ResponseHead& head, std::string_view body) noexcept override;
   void begin_stream(const ResponseHead& head) noexcept override;
   void begin_sized_stream(const ResponseHead& head, std::uint64_t size) noexcept override;
-  bool can_send_files() const noexcept override { return true; }
+  bool can_send_files() const noexcept override { return !transport_.socket().is_secure(); }
   void send_file(const io::FileRegion& region) noexcept override;
   ByteBuffer& stream_buffer() noexcept override;
   bool has_room() noexcept override;

@@ -55,7 +55,7 @@ void ServerConnection::consume_held_input() noexcept {
 
 void ServerConnection::begin_exchange() noexcept {
   RequestHead& head = parser_.head();
-  head.peer = peer_;
+  head.set_sender(peer_, transport_.socket().tls());
   const bool has_body = head.body_size != 0;
   reading_ = has_body ? Reading::body : Reading::done;
   writing_ = Writing::owed;

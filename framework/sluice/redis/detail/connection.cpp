@@ -92,12 +92,7 @@ void Connection::on_written() noexcept {
 void Connection::flush() noexcept {
   if (output_.empty() || !draining_.empty()) return;
   draining_.swap(output_);
-  const std::string_view unsent = std::string_view(draining_).substr(socket_->try_write(draining_));
-  if (unsent.empty()) {
-    std::string().swap(draining_);
-  } else {
-    socket_->write_when_ready(unsent);
-  }
+  if (socket_->write(draining_)) std::string().swap(draining_);
   if (!socket_->is_open()) on_broken();
 }
 

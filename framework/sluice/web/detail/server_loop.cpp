@@ -4,8 +4,9 @@
 
 namespace sluice::detail {
 
-ServerLoop::ServerLoop(const RouterFunction& router, const Limits& limits, std::shared_ptr<ServerCounts> counts)
-    : counts_(std::move(counts)) {
+ServerLoop::ServerLoop(const RouterFunction& router, const Limits& limits, std::optional<io::TlsContext> tls,
+                       std::shared_ptr<ServerCounts> counts)
+    : tls_(std::move(tls)), counts_(std::move(counts)) {
   environment_->home = loop_.mailbox();
   environment_->limits = limits;
   environment_->collected = {counts_, &counts_->collected_bytes};

@@ -19,7 +19,8 @@ struct ServerCounts {
 /// One of a server's event loops, with its connections and its own copy of the routes.
 class ServerLoop final : private http::ConnectionHost {
  public:
-  ServerLoop(const RouterFunction& router, const Limits& limits, std::shared_ptr<ServerCounts> counts);
+  ServerLoop(const RouterFunction& router, const Limits& limits, std::optional<io::TlsContext> tls,
+             std::shared_ptr<ServerCounts> counts);
   ~ServerLoop();
 
   io::Loop& loop() noexcept { return loop_; }
@@ -33,6 +34,9 @@ class ServerLoop final : private http::ConnectionHost {
  private:
   http::Service& service() noexcept override { return *dispatcher_; }
   const Limits& limits() const noexcept override { return environment_->limits; }
+  const io::TlsContext* tls() const noexcept override { return tls_ ? &*tls_ : nullptr; }
+  bool is_stopping() const noexcept override { return stopping_; }
+  void on_connection_replaced(http::Connection& successor) noexcept override { connections_.push_back(successor); }
   void on_connection_closed() noexcept override;
 
   void open(io::Descriptor socket, const io::Address& peer);
@@ -40,6 +44,7 @@ class ServerLoop final : private http::ConnectionHost {
   void quit_if_idle() noexcept;
   void cut_off_and_quit() noexcept;
 
+  const std::optional<io::TlsContext> tls_;
   const std::shared_ptr<ServerCounts> counts_;
   const std::shared_ptr<Environment> environment_ = std::make_shared<Environment>();
   std::optional<Dispatcher> dispatcher_;

@@ -18,7 +18,9 @@ namespace {
 class SocketCarrier final : public Carrier, private io::Socket::Events {
  public:
   SocketCarrier(io::Descriptor socket, bool is_head_request, std::shared_ptr<Reply> reply)
-      : reply_(std::move(reply)), parser_(is_head_request, max_head), transport_(std::move(socket), *this) {
+      : reply_(std::move(reply)),
+        parser_(is_head_request, max_head),
+        transport_(io::Socket(std::move(socket), *this), *this) {
     reply_->carrier = this;
   }
 
