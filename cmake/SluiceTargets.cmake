@@ -84,3 +84,14 @@ function(sluice_add_compile_failure source case message)
   set_tests_properties(refuses-${case} PROPERTIES LABELS compile
                        PASS_REGULAR_EXPRESSION "static.assert[^\n]*${message}")
 endfunction()
+
+# Registers a Python script, with any arguments, as a test. Unless LABEL says otherwise it has the label `compile`,
+# which the sanitizer runs leave out.
+function(sluice_add_script_test name script)
+  cmake_parse_arguments(PARSE_ARGV 2 arg "" "LABEL" "")
+  if(NOT arg_LABEL)
+    set(arg_LABEL compile)
+  endif()
+  add_test(NAME ${name} COMMAND python3 -B "${CMAKE_CURRENT_SOURCE_DIR}/${script}" ${arg_UNPARSED_ARGUMENTS})
+  set_tests_properties(${name} PROPERTIES LABELS ${arg_LABEL} TIMEOUT 1200 ENVIRONMENT "CXX=${CMAKE_CXX_COMPILER}")
+endfunction()

@@ -3,4 +3,4 @@ if(NOT SLUICE_DATA)
 endif()
 
 find_package(SQLite3 3.37 REQUIRED)
-sluice_add_layer(data USES io json LIBRARIES SQLite::SQLite3)
+sluice_add_layer(data USES io json PACKAGES SQLite3 LIBRARIES SQLite::SQLite3)
