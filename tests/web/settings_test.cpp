@@ -230,6 +230,8 @@ TEST_CASE("a wrong value or an unknown name is reported with its source") {
   CHECK(Loaded({"host: a\nport: b: c\n"}).errors.starts_with("s.yaml:2: not valid YAML: "));
   CHECK(Loaded({"log:\n\tlevel: info\n"}).errors.ends_with("indent with spaces, not tabs"));
   CHECK(Loaded({"port:\xc2\xa0 1\nhost: a\n"}).errors.ends_with("there is a no-break space after a colon"));
+  CHECK(Loaded({"```yaml\nport: 1\n```\n"}).errors.ends_with("remove the ``` lines around it"));
+  CHECK(Loaded({"// the shop\nport: 1\n"}).errors.ends_with("a comment starts with #, not //"));
   CHECK(Loaded({.flags = {"--port"}}).errors.starts_with("--port"));
 }
 

@@ -58,10 +58,15 @@ std::string with_line_feeds(std::string text) {
   return text;
 }
 
-/// The usual causes of a syntax error that cannot be seen in an editor.
-const char* invisible_cause(const std::string& text) {
-  if (text.find("\n\t") != std::string::npos) return "; indent with spaces, not tabs";
+/// The usual causes of a syntax error that the parser's own message does not name.
+const char* likely_cause(const std::string& text) {
+  const auto a_line_starts_with = [lines = '\n' + text](const std::string& start) {
+    return lines.find('\n' + start) != std::string::npos;
+  };
+  if (a_line_starts_with("```")) return "; remove the ``` lines around it";
+  if (a_line_starts_with("\t")) return "; indent with spaces, not tabs";
   if (text.find(":\xc2\xa0") != std::string::npos) return "; there is a no-break space after a colon";
+  if (a_line_starts_with("//") || text.find(" // ") != std::string::npos) return "; a comment starts with #, not //";
   return "";
 }
 
@@ -78,7 +83,7 @@ Given parse_yaml(const std::string& text) {
     }
     return only;
   } catch (const YAML::Exception& failure) {
-    throw YamlError("not valid YAML: " + failure.msg + invisible_cause(text), failure.mark.line + 1);
+    throw YamlError("not valid YAML: " + failure.msg + likely_cause(text), failure.mark.line + 1);
   }
 }
 
