@@ -2,6 +2,7 @@
 
 #include <sluice/http/text.hpp>
 
+#include <algorithm>
 #include <charconv>
 #include <compare>
 
@@ -46,7 +47,7 @@ std::optional<std::string_view> parameter(std::string_view type, std::string_vie
 double quality(std::string_view item) noexcept {
   double value = 1;
   if (const auto q = parameter(item, "q")) std::from_chars(q->data(), q->data() + q->size(), value);
-  return value;
+  return value > 0 ? std::min(value, 1.0) : 0;
 }
 
 bool is(std::string_view type, std::string_view expected) noexcept {
