@@ -86,6 +86,8 @@ std::vector<WireCase> further_cases() {
       refused("LF ends chunked body", chunked + "2\r\nhi\r\n0\r\n\n" + hidden),
       refused("LF ends trailer", chunked + "2\r\nhi\r\n0\r\nA: b\n\r\n" + hidden),
       refused("LF ends trailers", chunked + "2\r\nhi\r\n0\r\nA: b\r\n\n" + hidden),
+      refused("folded trailer", chunked + "0\r\nA: b\r\n c\r\n\r\n" + hidden),
+      refused("trailer with no name", chunked + "0\r\n: b\r\n\r\n" + hidden),
       refused("negative chunk", chunked + "-2\r\nhi\r\n0\r\n\r\n"),
       refused("tunnel", "CONNECT a:80 HTTP/1.1\r\nHost: a\r\n\r\n", {400, 501}),
       refused(

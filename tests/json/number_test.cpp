@@ -76,6 +76,8 @@ TEST_CASE("any finite double or float reads back as itself") {
     check(std::bit_cast<double>(random()));
     check(std::bit_cast<float>(static_cast<std::uint32_t>(random())));
   }
+  // As a double, its digits lie exactly halfway between two floats.
+  check(7.038531e-26F);
   check(std::numeric_limits<float>::max());
   check(std::numeric_limits<double>::lowest());
 }

@@ -32,6 +32,7 @@ class Process {
   /// All that is still to come, until the child closes its side.
   std::string read_rest();
 
+  pid_t id() const noexcept { return id_; }
   void signal(int number) const;
   bool has_ended();
   /// The exit status, or 128 plus the number of the signal that ended it.

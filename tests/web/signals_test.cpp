@@ -1,36 +1,15 @@
 #include <doctest/doctest.h>
 #include <support/client.hpp>
-#include <support/process.hpp>
+#include <support/served_program.hpp>
 
 #include <csignal>
 
 using support::Client;
-
-namespace {
-
-struct ServedProgram {
-  explicit ServedProgram(const std::string& before = "")
-      : process({.command = {"/bin/sh", "-c", before + "exec \"$0\" --port 0 --threads 1", SLUICE_SERVED_PROGRAM}}) {
-    const std::string line = read_up_to("http://127.0.0.1:");
-    port = static_cast<std::uint16_t>(std::stoi(line.substr(line.rfind(':') + 1)));
-  }
-
-  /// The next line of output that has `part` in it.
-  std::string read_up_to(std::string_view part) {
-    std::string line;
-    while (line.find(part) == std::string::npos) line = process.read_until('\n').value();
-    return line;
-  }
-
-  support::Process process;
-  std::uint16_t port;
-};
-
-}  // namespace
+using support::ServedProgram;
 
 TEST_CASE("SIGTERM and SIGINT abort event streams at once, let the rest finish, and exit with 0") {
   for (const int signal : {SIGTERM, SIGINT}) {
-    ServedProgram program;
+    ServedProgram program(SLUICE_SERVED_PROGRAM);
     Client upload(program.port);
     upload.send_request("POST", "/echo", {"Content-Length: 2", "Expect: 100-continue"});
     CHECK(upload.read_head().status == 100);
@@ -50,7 +29,7 @@ TEST_CASE("SIGTERM and SIGINT abort event streams at once, let the rest finish, 
 }
 
 TEST_CASE("connections are capped below the descriptor limit, and those that wait are served in the end") {
-  ServedProgram program("ulimit -n 64; ");
+  ServedProgram program(SLUICE_SERVED_PROGRAM, "--threads 1", "ulimit -n 64; ");
   std::vector<Client> clients;
   for (int made = 0; made < 80; ++made) clients.emplace_back(program.port).send_request("POST", "/echo", {}, "hi");
   CHECK(program.read_up_to("connections are waiting").find("the connection limit is reached") != std::string::npos);

@@ -11,7 +11,7 @@ class AsyncLog {
   AsyncLog();
   AsyncLog(const AsyncLog&) = delete;
   AsyncLog& operator=(const AsyncLog&) = delete;
-  /// Puts the earlier sink back, and writes what is left.
+  /// Puts the earlier sink back, and waits up to three seconds for what is left to be written.
   ~AsyncLog();
 
  private:

@@ -1,9 +1,13 @@
 #include <sluice/io/loop.hpp>
 
+#include <sluice/io/descriptor.hpp>
 #include <sluice/io/detail/uv.hpp>
 #include <sluice/reactive/detail/dispatch.hpp>
 #include <sluice/reactive/detail/mailbox.hpp>
 #include <sluice/reactive/detail/worker_thread.hpp>
+
+#include <fcntl.h>
+#include <unistd.h>
 
 #include <array>
 #include <csignal>
@@ -23,10 +27,29 @@ void block_sigpipe() {
   pthread_sigmask(SIG_BLOCK, &signals, nullptr);
 }
 
+/// libuv aborts rather than close descriptor 0, 1 or 2, and a socket that got one of those would be sent the log.
+void fill_closed_standard_descriptors() {
+  for (const int standard : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (fcntl(standard, F_GETFD) >= 0) continue;
+    Descriptor nothing(open("/dev/null", O_RDWR));
+    if (nothing.get() <= STDERR_FILENO) nothing.release();
+  }
+}
+
 }  // namespace
 
 /// Only `turn` does any work. The other handles just keep the loop from sleeping too long.
 struct Loop::Handles {
+  void close() noexcept {
+    for (uv_handle_t* handle : {as_handle(&turn), as_handle(&mail), as_handle(&busy), as_handle(&alarm)}) {
+      uv_close(handle, nullptr);
+    }
+    // A second `quit` can stop this run too, before the close callbacks have all been called.
+    while (uv_run(&loop, UV_RUN_DEFAULT) != 0) {
+    }
+    uv_loop_close(&loop);
+  }
+
   uv_loop_t loop;
   uv_prepare_t turn;
   uv_async_t mail;
@@ -40,6 +63,7 @@ struct Loop::Handles {
 
 Loop::Loop(std::string name) : handles_(std::make_unique_for_overwrite<Handles>()) {
   Handles& handles = *handles_;
+  fill_closed_standard_descriptors();
   check_uv(uv_loop_init(&handles.loop), "cannot start an event loop");
   check_uv(uv_async_init(&handles.loop, &handles.mail, nullptr), "cannot start an event loop");
   uv_prepare_init(&handles.loop, &handles.turn);
@@ -48,10 +72,15 @@ Loop::Loop(std::string name) : handles_(std::make_unique_for_overwrite<Handles>(
   handles.turn.data = this;
   uv_prepare_start(&handles.turn, [](uv_prepare_t* turn) { static_cast<Loop*>(turn->data)->before_poll(); });
   mailbox()->set_waker([&handles] { uv_async_send(&handles.mail); });
-  handles.thread = std::thread([this, name = std::move(name)] {
-    detail::name_this_thread(name);
-    run();
-  });
+  try {
+    handles.thread = std::thread([this, name = std::move(name)] {
+      detail::name_this_thread(name);
+      run();
+    });
+  } catch (...) {
+    handles.close();
+    throw;
+  }
 }
 
 Loop::~Loop() {
@@ -81,15 +110,7 @@ void Loop::run() noexcept {
   const Scope scope(*this);
   uv_run(native(), UV_RUN_DEFAULT);
   shut_down();
-  Handles& handles = *handles_;
-  for (uv_handle_t* handle :
-       {as_handle(&handles.turn), as_handle(&handles.mail), as_handle(&handles.busy), as_handle(&handles.alarm)}) {
-    uv_close(handle, nullptr);
-  }
-  // A second `quit` can stop this run too, before the close callbacks have all been called.
-  while (uv_run(native(), UV_RUN_DEFAULT) != 0) {
-  }
-  uv_loop_close(native());
+  handles_->close();
 }
 
 void Loop::before_poll() noexcept {

@@ -15,6 +15,13 @@ uv_stream_t* as_stream(uv_tcp_t* handle) { return reinterpret_cast<uv_stream_t*>
 
 uv_buf_t as_buffer(std::string_view bytes) { return {const_cast<char*>(bytes.data()), bytes.size()}; }
 
+/// libuv reports an end, without reading again, when a reset arrives together with the last bytes.
+bool was_reset(int socket) {
+  int error = 0;
+  socklen_t size = sizeof error;
+  return getsockopt(socket, SOL_SOCKET, SO_ERROR, &error, &size) == 0 && error == ECONNRESET;
+}
+
 }  // namespace
 
 Socket::Socket(Descriptor connected, Events& events) : handle_(new uv_tcp_t), events_(events) {
@@ -156,7 +163,7 @@ void Socket::on_read(std::ptrdiff_t result, const char* bytes) noexcept {
     const std::string_view received(bytes, static_cast<std::size_t>(result));
     if (secure_) return on_encrypted(received);
     events_.on_data(received);
-  } else if (result == UV_EOF) {
+  } else if (result == UV_EOF && !was_reset(descriptor())) {
     on_input_ended();
   } else if (result < 0) {
     break_off();

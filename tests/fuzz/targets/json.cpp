@@ -7,6 +7,7 @@
 #include <sluice/json/utf8.hpp>
 
 #include <array>
+#include <charconv>
 #include <chrono>
 #include <map>
 
@@ -68,8 +69,20 @@ void check_parsing(std::string_view input) {
   const std::optional<std::string> order = rewritten<Order>(input);
   if (!order) return;
   require(well_formed, "only well-formed documents bind");
-  require(json::parse<json::Value>(rewritten<Order>(*order).value()).value() == json::parse<json::Value>(*order).value(),
-          "a struct survives writing");
+  require(
+      json::parse<json::Value>(rewritten<Order>(*order).value()).value() == json::parse<json::Value>(*order).value(),
+      "a struct survives writing");
+}
+
+template <class Number>
+void check_number(std::string_view input) {
+  const json::Result<Number> parsed = json::parse<Number>(input);
+  Number expected = 0;
+  if (!parsed || std::from_chars(input.data(), input.data() + input.size(), expected).ec != std::errc()) return;
+  // simdjson keeps a double, which has too few digits to round a longer number to a float exactly.
+  if (std::is_same_v<Number, float> && input.size() > 15) return;
+  require(*parsed == expected, "a number is read as the nearest one that its type has");
+  require(json::parse<Number>(json::to_string(expected)).value() == expected, "a number survives writing");
 }
 
 void check_text(std::string_view input) {
@@ -110,13 +123,16 @@ void check_line_splitting(std::string_view input) {
     if (expected.status == 0) expected.elements += counted(line);
   }
   const auto describe = [](sluice::detail::Item item) { return counted(item.as<TextPiece>().text); };
-  const Decoding actual = decode_both_ways<LineSplitter>(input, longest + 4, describe, longest, LineSplitter::Blank::keep);
+  const Decoding actual =
+      decode_both_ways<LineSplitter>(input, longest + 4, describe, longest, LineSplitter::Blank::keep);
   require_equal(actual.elements, expected.elements, "lines end at LF or CRLF");
   require(actual.status == expected.status, "only a line past the limit is refused");
 }
 
 const Target target("json", [](std::string_view input) {
   check_parsing(input);
+  check_number<float>(input);
+  check_number<double>(input);
   check_text(input);
   check_array_splitting(input);
   check_line_splitting(input);

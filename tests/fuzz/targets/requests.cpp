@@ -132,7 +132,7 @@ RouterFunction routes() {
 
 /// All that a server sends to a client that sends `input` and then closes its side.
 std::string converse(std::string_view input) {
-  static detail::ServerLoop server(routes(), small_limits, std::make_shared<detail::ServerCounts>());
+  static detail::ServerLoop server(routes(), small_limits, std::nullopt, std::make_shared<detail::ServerCounts>());
   int ends[2];
   require(socketpair(AF_UNIX, SOCK_STREAM, 0, ends) == 0, "there is a socket to test with");
   const io::Descriptor client(ends[0]);
@@ -141,7 +141,10 @@ std::string converse(std::string_view input) {
   server.adopt(io::Descriptor(ends[1]), {});
   std::string output;
   char buffer[4096];
-  for (ssize_t size = 0; (size = read(client.get(), buffer, sizeof buffer)) > 0;) output.append(buffer, size);
+  // libFuzzer's watchdog is a signal, which interrupts reads.
+  for (ssize_t size = 0; (size = TEMP_FAILURE_RETRY(read(client.get(), buffer, sizeof buffer))) > 0;) {
+    output.append(buffer, size);
+  }
   return output;
 }
 
@@ -168,7 +171,8 @@ void check_responses(std::string_view wire, const Reading& reading) {
     require(request != nullptr || (reading.refused && closed && status >= 400), "only a refusal has no request");
     if (request != nullptr && request->head.method == HttpMethod::HEAD) continue;
     const std::string body = take_body(wire, fields);
-    if (status >= 400) require(json::parse<json::Value>(body).value()["status"] == status, "an error is problem details");
+    if (status >= 400)
+      require(json::parse<json::Value>(body).value()["status"] == status, "an error is problem details");
     if (request != nullptr) check_answer(*request, status, body);
   }
   require(wire.empty(), "nothing follows a response that closes the connection");

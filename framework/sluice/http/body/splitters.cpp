@@ -91,6 +91,9 @@ bool JsonSplitter::take_punctuation(char c) {
     state_ = State::before_value;
   } else if (c == ',' || c == ']') {
     fail(400, present_element() + ": expected a value, not " + c);
+  } else if (is_array_ && c == byte_order_mark.front()) {
+    // Whoever parses the element would skip a mark, as at the start of a document.
+    fail(400, present_element() + ": expected a value");
   } else {
     state_ = State::in_value;
     is_bare_value_ = c != '{' && c != '[' && c != '"';

@@ -1,6 +1,7 @@
 #include <sluice/http/http1/request_parser.hpp>
 
 #include <sluice/http/http1/stepper.hpp>
+#include <sluice/http/text.hpp>
 #include <sluice/reactive/detail/pool.hpp>
 
 #include <algorithm>
@@ -14,7 +15,7 @@ struct RequestParser::Message final : detail::Pooled, Stepper {
   Message() : Stepper(HTTP_REQUEST) {}
 
   bool in_body = false;
-  bool after_cr = false;
+  char last_framing_byte = '\n';
   RequestHead head;
   /// Bytes of chunk sizes, extensions and trailers that may still come. Body bytes earn more.
   std::size_t framing_allowance = 0;
@@ -72,9 +73,13 @@ RequestParser::Step RequestParser::read_body(std::string_view& input) {
   const Step step = message_->run(input, offered.size());
   if (step == Step::refused) return refuse({400, message_->fault()});
   const std::size_t framing = offered.size() - input.size() - body().size();
-  // llhttp 8 takes a bare LF for the end of the trailers, where a proxy in front may not.
+  // In trailers llhttp 8 takes a bare LF, a folded line and an empty name, which a proxy in front may read otherwise.
   for (const char byte : offered.substr(0, framing)) {
-    if (!std::exchange(message_->after_cr, byte == '\r') && byte == '\n') return refuse(bad_line_end);
+    const char before = std::exchange(message_->last_framing_byte, byte);
+    if ((before == '\r') != (byte == '\n')) return refuse(bad_line_end);
+    if (before == '\n' && byte != '\r' && !token_characters.contains(byte)) {
+      return refuse({400, "a trailer is folded or has no name"});
+    }
   }
   std::size_t& allowance = message_->framing_allowance;
   if (framing > allowance) return refuse({400, "the body's chunk extensions or trailers are too large"});

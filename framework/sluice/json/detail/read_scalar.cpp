@@ -1,7 +1,9 @@
 #include <sluice/json/detail/read_scalar.hpp>
 
+#include <bit>
 #include <charconv>
 #include <cmath>
+#include <iterator>
 
 namespace sluice::json::detail {
 namespace {
@@ -65,6 +67,12 @@ bool read_scalar(Node node, float& target, Failure& failure) {
   if (!read_scalar(node, value, failure)) return false;
   if (std::abs(value) >= rounds_to_infinity) return failure.because("expected a number from -3.4e38 to 3.4e38");
   target = static_cast<float>(value);
+  // simdjson has rounded once already. If that landed halfway between two floats, the digits must decide.
+  constexpr std::uint64_t lost_bits = (std::uint64_t{1} << 28) - 1;
+  if (target != value && (std::bit_cast<std::uint64_t>(value) & lost_bits) == 0) [[unlikely]] {
+    char digits[32];
+    std::from_chars(digits, std::to_chars(digits, std::end(digits), value).ptr, target);
+  }
   return true;
 }
 

@@ -74,7 +74,7 @@ void Connection::on_data(std::string_view bytes) noexcept {
   reader_->feed(bytes);
   while (reader_) {
     std::optional<Reply> reply = reader_->next();
-    if (reader_->has_failed()) return close({"it does not speak the Redis protocol"});
+    if (const char* failure = reader_->failure()) return close({failure});
     if (!reply) return;
     if (is_ready()) {
       events_.on_reply(*std::move(reply));

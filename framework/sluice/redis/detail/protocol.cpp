@@ -8,6 +8,7 @@ namespace sluice::redis {
 namespace {
 
 constexpr std::size_t largest_command = std::size_t{1} << 30;
+constexpr std::size_t largest_idle_buffer = std::size_t{1} << 20;
 
 Reply to_reply(const redisReply& read) {
   switch (read.type) {
@@ -56,15 +57,26 @@ ReplyReader::ReplyReader() : reader_(redisReaderCreate(), redisReaderFree) {
   if (!reader_) throw std::bad_alloc();
 }
 
-void ReplyReader::feed(std::string_view bytes) noexcept { redisReaderFeed(reader_.get(), bytes.data(), bytes.size()); }
+void ReplyReader::feed(std::string_view bytes) noexcept {
+  fed_ += bytes.size();
+  redisReaderFeed(reader_.get(), bytes.data(), bytes.size());
+}
 
 std::optional<Reply> ReplyReader::next() {
   void* read = nullptr;
   if (redisReaderGetReply(reader_.get(), &read) != REDIS_OK || read == nullptr) return std::nullopt;
   const std::unique_ptr<void, void (*)(void*)> owned(read, freeReplyObject);
+  // hiredis keeps the buffer of a large reply until more bytes come, which on a quiet connection may be never.
+  if (fed_ > largest_idle_buffer && reader_->pos == reader_->len) *this = ReplyReader();
   return to_reply(*static_cast<const redisReply*>(read));
 }
 
-bool ReplyReader::has_failed() const noexcept { return reader_->err != 0; }
+const char* ReplyReader::failure() const noexcept {
+  if (reader_->err == 0) return nullptr;
+  if (reader_->err == REDIS_ERR_OOM) return "its reply does not fit in memory";
+  return std::string_view(reader_->errstr).find("depth") != std::string_view::npos
+             ? "its reply nests arrays more deeply than this version of hiredis can read"
+             : "it does not speak the Redis protocol";
+}
 
 }  // namespace sluice::redis

@@ -30,11 +30,12 @@ class ReplyReader {
   void feed(std::string_view bytes) noexcept;
   /// Nothing if more bytes are needed, or it has failed.
   std::optional<Reply> next();
-  /// Whether the bytes were not RESP.
-  bool has_failed() const noexcept;
+  /// Null unless the bytes were not RESP, or were more than hiredis can read.
+  const char* failure() const noexcept;
 
  private:
   std::unique_ptr<redisReader, void (*)(redisReader*)> reader_;
+  std::size_t fed_ = 0;
 };
 
 }  // namespace sluice::redis
