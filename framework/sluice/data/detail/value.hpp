@@ -27,7 +27,7 @@ enum class Kind : std::uint8_t {
   date,
   /// Only in a Cell: `text` is a number of any precision, as in `-12.50`.
   decimal,
-  /// Only in a Cell: a value that the driver cannot read. `text` names its type, for the error message.
+  /// A cell that the driver cannot read, or a value that never reaches one. `text` describes it, for the error.
   unreadable,
 };
 

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <sluice/data/engine.hpp>
+
+#include <cstddef>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace sluice::data::detail {
+
+struct ScannedSql {
+  struct Parameter {
+    /// Where its colon is.
+    std::size_t offset;
+    /// Points into the scanned text, just after the colon.
+    std::string_view name;
+  };
+
+  /// Each `:name`, in order, repeats included.
+  std::vector<Parameter> parameters;
+  /// The first word after the start and after each `;`, in lower case. Statements with no word have no entry.
+  std::vector<std::string> verbs;
+  /// Whether it has one of the engine's own placeholders, such as `?` or `$1`.
+  bool has_native_parameter = false;
+};
+
+/// Reads SQL as `engine` would, passing over strings, quoted names, comments, `::` casts and array slices.
+/// It takes any bytes, in linear time. What is left unclosed runs to the end, for the engine to refuse.
+ScannedSql scan_sql(std::string_view sql, Engine engine);
+
+}  // namespace sluice::data::detail
