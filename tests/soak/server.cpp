@@ -2,6 +2,7 @@
 #include <soak/content.hpp>
 #include <support/sanitizer.hpp>
 
+#include <sluice/http/detail/spare_buffers.hpp>
 #include <sluice/web.hpp>
 
 #include <malloc.h>
@@ -25,6 +26,20 @@ std::size_t heap_in_use() {
   } else {
     const struct mallinfo2 heap = mallinfo2();
     return heap.uordblks + heap.hblkhd;
+  }
+}
+
+/// Frees what this loop keeps for reuse. Each cache has a cap, but together they are large enough to hide a leak.
+void empty_caches() {
+  const std::string too_large_to_keep_a_parser_for = json::to_string(soak::content(0, soak::largest_content));
+  json::parse<std::string>(too_large_to_keep_a_parser_for).value();
+  for (bool more = true; more;) {
+    ByteBuffer spare;
+    http::borrow_spare_buffer(spare);
+    more = spare.capacity() > 0;
+  }
+  for (detail::pool::FreeList& list : detail::pool::free_lists) {
+    for (; list.head != nullptr; ++list.room) ::operator delete(std::exchange(list.head, list.head->next));
   }
 }
 
@@ -81,6 +96,7 @@ int main(int argc, char** argv) {
                    .add(stream_routes())
                    .add(request_routes())
                    .nest("/files", static_files("."))
+                   .DELETE("/caches", empty_caches)
                    .GET("/heap", [] { return heap_in_use(); })
                    .filter(tracing())
                    .filter(Metrics().filter()));

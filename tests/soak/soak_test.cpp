@@ -69,12 +69,9 @@ class Soak {
                 visits_.load(), events_ += audience.events(), site_.connections.load(), site_.checked_bytes.load());
   }
 
-  /// Each loop keeps a JSON parser of up to a few MiB, and frees it after a large document.
-  void free_parsers() const {
-    const std::string large = "[\"" + content(0, largest_content) + "\"]";
-    for (int loop = 0; loop < 2; ++loop) {
-      support::Client(server_.port).request("POST", "/elements", {"Content-Type: application/json"}, large);
-    }
+  /// Connections are dealt to the two loops in turn.
+  void empty_caches() const {
+    for (int loop = 0; loop < 2; ++loop) support::Client(server_.port).request("DELETE", "/caches");
   }
 
   /// It is taken with one connection open.
@@ -142,19 +139,19 @@ TEST_CASE("streams, steady requests and rude clients get no wrong byte, and leav
   // The baseline follows a little of everything, since the first use of each part sets up what it keeps for good.
   const Usage start = soak.report("at the start");
   soak.run(20, 1s, false);
-  soak.free_parsers();
+  soak.empty_caches();
   CHECK(support::eventually([&] { return server.open_descriptors() <= start.descriptors; }));
   const Usage baseline = soak.report("baseline");
 
   soak.run(streams, std::chrono::seconds(setting("SOAK_SECONDS", 4)), true);
-  soak.free_parsers();
 
-  // Spare write buffers and the free lists, which have caps.
-  constexpr std::size_t caches = std::size_t{4} << 20;
+  // For libuv's table of descriptors, and for what malloc and the blocking pool's threads keep at hand.
+  constexpr std::size_t slack = std::size_t{2} << 20;
   CHECK(support::eventually([&] {
+    soak.empty_caches();
     std::this_thread::sleep_for(100ms);
     const Usage usage = soak.measure();
-    return usage.descriptors <= start.descriptors && usage.heap <= baseline.heap + caches;
+    return usage.descriptors <= start.descriptors && usage.heap <= baseline.heap + slack;
   }));
   soak.report("at the end");
 
