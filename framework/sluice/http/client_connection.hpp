@@ -90,6 +90,7 @@ class ClientExchange {
 /// It has no time-outs of its own. Its owner frees it through `Worker::retire`, once it has closed.
 class ClientConnection : public detail::Pooled {
  public:
+  /// These only take note: they use no connection, and run no user's code.
   class Events {
    public:
     /// `capacity` or `is_idle` may have changed, other than by `start`. When a call ends this comes before its

@@ -1,5 +1,6 @@
 #include <sluice/web/error_response.hpp>
 
+#include <sluice/http/upstream_error.hpp>
 #include <sluice/reactive/detail/dispatch.hpp>
 #include <sluice/reactive/logging.hpp>
 
@@ -13,7 +14,7 @@ detail::Problem::Problem(const Error& error, std::string_view request_id, std::s
     document = http::problem_details(*known, instance);
     return;
   }
-  if (error.is<RejectedError>()) status = 503;
+  status = error.is<RejectedError>() ? 503 : http::gateway_status(error).value_or(500);
   const std::string message = Context::current().get_or(route_key, "a request") + " failed: " + error.describe();
   if (TraceContext::current() != nullptr) {
     logging::error(message);
