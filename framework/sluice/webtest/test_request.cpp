@@ -33,15 +33,4 @@ TestResponse TestRequest::exchange(detail::Where where) const {
   return TestResponse(std::make_shared<detail::Call>(destination_, std::move(request), timeout_, where));
 }
 
-std::string TestRequest::without_quotes(std::string json_text) {
-  return json_text.starts_with('"') ? json::parse<std::string>(json_text).value() : std::move(json_text);
-}
-
-TestRequest& TestRequest::add_pair(std::string& pairs, std::string_view name, std::string_view value) {
-  static constexpr http::CharacterSet unreserved("-._~");
-  pairs.append(pairs.empty() ? "" : "&").append(http::percent_encode(name, unreserved)).append("=");
-  pairs.append(http::percent_encode(value, unreserved));
-  return *this;
-}
-
 }  // namespace sluice::test

@@ -22,20 +22,22 @@ class [[nodiscard]] TestRequest {
   /// Adds a query parameter, and encodes it. The value is text, a number, a bool or an enum.
   template <class T>
   TestRequest& query(std::string_view name, const T& value) {
-    return add_pair(query_, name, as_text(value));
+    http::append_pair(query_, name, http::as_text(value));
+    return *this;
   }
 
   /// Adds a field to a URL-encoded form, which is the body.
   template <class T>
   TestRequest& form(std::string_view name, const T& value) {
     default_type_ = media::form;
-    return add_pair(body_, name, as_text(value));
+    http::append_pair(body_, name, http::as_text(value));
+    return *this;
   }
 
   /// Text as it is, with no Content-Type unless one is set; any other value as JSON.
   template <class T>
   TestRequest& body(const T& value) {
-    if constexpr (detail::Text<T>) {
+    if constexpr (http::Text<T>) {
       body_ = std::string_view(value);
       default_type_ = {};
     } else {
@@ -52,18 +54,6 @@ class [[nodiscard]] TestRequest {
   friend class WebTestClient;
 
   TestRequest() = default;
-
-  template <class T>
-  static std::string as_text(const T& value) {
-    if constexpr (detail::Text<T>) {
-      return std::string(std::string_view(value));
-    } else {
-      return without_quotes(json::to_string(value));
-    }
-  }
-
-  static std::string without_quotes(std::string json_text);
-  TestRequest& add_pair(std::string& pairs, std::string_view name, std::string_view value);
 
   std::shared_ptr<detail::Destination> destination_;
   Duration timeout_{};

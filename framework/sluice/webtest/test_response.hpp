@@ -51,7 +51,7 @@ class TestResponse {
 
   template <class T>
   TestResponse expect_body(const T& expected, Where where = Where::current()) const {
-    if constexpr (detail::Text<T>) {
+    if constexpr (http::Text<T>) {
       return expect_same("the body", std::string(expected), text(where), where);
     } else {
       return expect_same("the body", expected, expect_body<T>(where), where);
@@ -92,7 +92,9 @@ class TestResponse {
   Flux<T> body_to_flux(Where where = Where::current()) const {
     const std::string type = header("content-type").value_or("");
     if (!detail::can_decode<T>(type)) fail_to_decode(type, where);
-    return Flux<T>(stream([&](detail::Source chunks) { return detail::decode<T>(std::move(chunks), type, where); }));
+    return Flux<T>(stream([&](detail::Source chunks) {
+      return http::decode_response<T>({"body_to_flux", where}, std::move(chunks), type, detail::body_limits);
+    }));
   }
 
   /// Hangs up. A router has noticed by the time this returns.

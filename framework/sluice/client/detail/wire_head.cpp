@@ -10,7 +10,10 @@
 namespace sluice::detail {
 
 WireHead::WireHead(const ClientRequest& request, bool asks_for_gzip)
-    : head_{.method = request.method(), .authority = request.url().authority(), .target = request.url().target()} {
+    : head_{.method = request.method(),
+            .authority = request.url().authority(),
+            .target = request.url().target(),
+            .headers = HeaderView()} {
   const std::optional<std::string_view> bytes = request.body();
   head_.body_size = bytes ? std::optional<std::uint64_t>(bytes->size()) : std::nullopt;
   constexpr std::size_t room_for_additions = 128;
@@ -39,7 +42,8 @@ void WireHead::take_field(const HeaderField& field) {
     if (field.value.empty() || !http::is_valid_host(field.value)) refuse();
     head_.authority = field.value;
   } else if (is("content-length")) {
-    if (head_.body_size) return;
+    // A size of zero would mean that the stream is never subscribed.
+    if (head_.body_size || field.value == "0") return;
     const char* const end = field.value.data() + field.value.size();
     const auto [stop, failure] = std::from_chars(field.value.data(), end, head_.body_size.emplace());
     if (failure != std::errc() || stop != end) refuse();

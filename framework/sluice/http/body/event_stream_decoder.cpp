@@ -8,35 +8,72 @@
 
 namespace sluice::http {
 
+namespace {
+
+/// Where the first CR or LF is, or the size if there is none.
+std::size_t find_line_end(std::string_view text) noexcept {
+  // In windows, or a stream that has only one of the two would be searched to its end for the other at every line.
+  constexpr std::size_t window = 256;
+  for (std::size_t start = 0; start < text.size(); start += window) {
+    const std::string_view part = text.substr(start, window);
+    const std::size_t feed = part.find('\n');
+    const std::size_t end = feed == 0 ? 0 : std::min(feed, part.substr(0, feed).find('\r'));
+    if (end != std::string_view::npos) return start + end;
+  }
+  return text.size();
+}
+
+}  // namespace
+
 BodyDecoder::Decoded EventStreamDecoder::next(std::string_view& input) {
   while (!input.empty()) {
     if (std::exchange(after_cr_, false) && input.front() == '\n') {
       input.remove_prefix(1);
       continue;
     }
-    const auto ends_line = [](char c) { return c == '\n' || c == '\r'; };
-    const auto size = static_cast<std::size_t>(std::find_if(input.begin(), input.end(), ends_line) - input.begin());
-    if (size > max_frame_ - frame_size_) return fail_as_too_large("an event", max_frame_);
-    frame_size_ += size;
-    line_.append(input.substr(0, size));
-    input.remove_prefix(size);
-    if (input.empty()) break;
+    const std::string_view piece = input.substr(0, find_line_end(input));
+    if (piece.size() > max_frame_ - frame_size_) return fail_as_too_large("an event", max_frame_);
+    frame_size_ += piece.size();
+    input.remove_prefix(piece.size());
+    if (input.empty()) {
+      line_.add(piece);
+      break;
+    }
     after_cr_ = input.front() == '\r';
     input.remove_prefix(1);
 
-    if (std::exchange(at_start_, false) && line_.starts_with(byte_order_mark)) line_.erase(0, byte_order_mark.size());
-    if (!line_.empty()) {
-      take_field(line_);
-      line_.clear();
+    std::string_view line = line_.end_with(piece);
+    if (std::exchange(at_start_, false) && line.starts_with(byte_order_mark))
+      line.remove_prefix(byte_order_mark.size());
+    if (!line.empty()) {
+      take_field(line);
       continue;
     }
     frame_size_ = 0;
-    if (!frame_) continue;
-    if (frame_->id) last_event_id_ = *frame_->id;
-    element_ = *std::exchange(frame_, std::nullopt);
-    return detail::Item::of(element_);
+    if (!std::exchange(in_frame_, false)) continue;
+    if (frame_.id) last_event_id_ = *frame_.id;
+    return detail::Item::of(frame_);
   }
   return std::nullopt;
+}
+
+BodyDecoder::Decoded EventStreamDecoder::finish() {
+  if (!in_frame_ || !frame_.retry) return std::nullopt;
+  frame_ = {.retry = frame_.retry};
+  return detail::Item::of(frame_);
+}
+
+EventStreamDecoder::Frame& EventStreamDecoder::open_frame() noexcept {
+  if (std::exchange(in_frame_, true)) return frame_;
+  constexpr std::size_t most_kept = 4096;
+  if (frame_.data && frame_.data->capacity() <= most_kept) spare_data_.swap(*frame_.data);
+  spare_data_.clear();
+  frame_.data.reset();
+  frame_.id.reset();
+  frame_.event.clear();
+  frame_.retry.reset();
+  frame_.comment.clear();
+  return frame_;
 }
 
 void EventStreamDecoder::take_field(std::string_view line) {
@@ -47,19 +84,20 @@ void EventStreamDecoder::take_field(std::string_view line) {
   }
   const std::string_view name = take_until(line, ':');
   const std::string_view value = line.substr(line.starts_with(' ') ? 1 : 0);
-  const auto frame = [this]() -> Frame& { return frame_ ? *frame_ : frame_.emplace(); };
   if (name == "data") {
-    (frame().data ? frame().data->append("\n") : frame().data.emplace()).append(value);
+    std::optional<std::string>& data = open_frame().data;
+    (data ? data->append("\n") : data.emplace(std::exchange(spare_data_, {}))).append(value);
   } else if (name == "event") {
-    frame().event = value;
+    open_frame().event = value;
   } else if (name == "id" && value.find('\0') == std::string_view::npos) {
-    frame().id = value;
+    open_frame().id = value;
   } else if (name == "retry" && !value.starts_with('-')) {
     std::chrono::milliseconds::rep count = 0;
     const auto [end, failure] = std::from_chars(value.data(), value.data() + value.size(), count);
-    if (failure == std::errc() && end == value.data() + value.size()) frame().retry.emplace(count);
+    if (failure == std::errc() && end == value.data() + value.size()) open_frame().retry.emplace(count);
   } else if (name.empty()) {
-    frame().comment.append(frame().comment.empty() ? "" : "\n").append(value);
+    std::string& comment = open_frame().comment;
+    comment.append(comment.empty() ? "" : "\n").append(value);
   }
 }
 

@@ -9,7 +9,8 @@
 namespace sluice::http {
 
 /// Reads the `text/event-stream` format as the WHATWG HTML standard describes it. Each element is a Frame with the
-/// fields that it set. A browser dispatches only those that have `data`. An unfinished last frame is dropped.
+/// fields that it set. A browser dispatches only those that have `data`. An unfinished last frame is dropped,
+/// apart from its `retry`, which takes effect at once.
 class EventStreamDecoder final : public BodyDecoder {
  public:
   using Frame = ServerSentEvent<std::string>;
@@ -17,7 +18,7 @@ class EventStreamDecoder final : public BodyDecoder {
   explicit EventStreamDecoder(std::size_t max_frame) noexcept : max_frame_(max_frame) {}
 
   Decoded next(std::string_view& input) override;
-  Decoded finish() override { return std::nullopt; }
+  Decoded finish() override;
   std::size_t held() const noexcept override { return frame_size_; }
 
   /// What to send as `Last-Event-ID` on reconnecting, unless it is empty.
@@ -25,13 +26,17 @@ class EventStreamDecoder final : public BodyDecoder {
 
  private:
   void take_field(std::string_view line);
+  /// The frame that is being read, which this begins if need be.
+  Frame& open_frame() noexcept;
 
   const std::size_t max_frame_;
-  std::string line_;
-  std::optional<Frame> frame_;
-  Frame element_;
+  PieceJoiner line_;
+  Frame frame_;
+  /// Storage for the next frame's data, if the last one's was not taken.
+  std::string spare_data_;
   std::string last_event_id_;
   std::size_t frame_size_ = 0;
+  bool in_frame_ = false;
   bool at_start_ = true;
   bool after_cr_ = false;
 };

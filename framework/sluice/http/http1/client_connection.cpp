@@ -27,8 +27,10 @@ void write_request_head(const CallHead& head, ByteBuffer& out) {
 
 class Http1Client final : public ClientConnection, private ClientExchange, private io::Socket::Events {
  public:
-  Http1Client(io::Socket&& socket, std::size_t max_head, ClientConnection::Events& events)
-      : events_(events), max_head_(max_head), transport_(std::move(socket), *this) {
+  /// From an io::Socket or an io::Descriptor.
+  template <class Connected>
+  Http1Client(Connected&& connected, std::size_t max_head, ClientConnection::Events& events)
+      : events_(events), max_head_(max_head), transport_(io::Socket(std::forward<Connected>(connected), *this), *this) {
     settle_later();
   }
 
@@ -188,6 +190,11 @@ class Http1Client final : public ClientConnection, private ClientExchange, priva
 std::unique_ptr<ClientConnection> open_http1_client(io::Socket&& socket, std::size_t max_head,
                                                     ClientConnection::Events& events) {
   return std::make_unique<Http1Client>(std::move(socket), max_head, events);
+}
+
+std::unique_ptr<ClientConnection> open_http1_client(io::Descriptor connected, std::size_t max_head,
+                                                    ClientConnection::Events& events) {
+  return std::make_unique<Http1Client>(std::move(connected), max_head, events);
 }
 
 }  // namespace sluice::http
