@@ -7,4 +7,4 @@ target_link_libraries(scripted-server PUBLIC test-main sluice::io)
 target_compile_options(scripted-server PRIVATE -O0)
 sluice_set_warnings(scripted-server)
 
-sluice_add_tests(client THREADED SOURCES *.cpp real/*.cpp LIBRARIES scripted-server sluice::client sluice::web sluice::test)
+sluice_add_tests(client THREADED SOURCES *.cpp real/*.cpp LIBRARIES scripted-server sluice::client sluice::web sluice::test ${CMAKE_DL_LIBS})

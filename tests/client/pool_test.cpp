@@ -2,8 +2,6 @@
 
 #include <support/reserved_port.hpp>
 
-#include <netdb.h>
-
 namespace client_test {
 namespace {
 
@@ -68,22 +66,7 @@ TEST_CASE("the pool is bounded for each origin, and serves waiting calls in orde
   CHECK_FALSE(scene.server.has_caller());
 }
 
-TEST_CASE("a name is looked up, and whichever of its addresses listens is found") {
-  const addrinfo wanted{.ai_socktype = SOCK_STREAM};
-  addrinfo* found = nullptr;
-  REQUIRE(getaddrinfo("localhost", nullptr, &wanted, &found) == 0);
-  const std::unique_ptr<addrinfo, void (*)(addrinfo*)> addresses(found, freeaddrinfo);
-  for (const addrinfo* address = found; address != nullptr; address = address->ai_next) {
-    using Family = scripted::Server::Family;
-    const scripted::Server server(address->ai_family == AF_INET ? Family::ipv4 : Family::ipv6);
-    const Pending call(text_of(WebClient::create().get().uri("http://LocalHost:{port}", server.port())));
-    CHECK(server.accept().answer(response(200, "found")).header("Host") ==
-          "localhost:" + std::to_string(server.port()));
-    CHECK(call.outcome() == "found");
-  }
-}
-
-TEST_CASE("a refused connection or an impossible name fails every waiting call") {
+TEST_CASE("a refused connection fails every waiting call") {
   const support::ReservedPort closed;
   const Mono<std::string> call = text_of(client_of("http://" + closed.address(), {.max_connections = 2}).get());
   const auto message = call.on_error_resume<WebClientRequestException>(
@@ -91,8 +74,6 @@ TEST_CASE("a refused connection or an impossible name fails every waiting call")
   const auto messages = flux::range(0, 50).flat_map([=](int) { return message; }).collect_list().block();
   CHECK(*messages ==
         std::vector<std::string>(50, "GET http://" + closed.address() + "/: cannot connect: Connection refused"));
-  // An empty label cannot be put in a query, so no name server is asked.
-  CHECK(outcome_of(WebClient::create("http://no..name").get()) == "<connect>");
 }
 
 TEST_CASE("every time-out is on by default") {

@@ -175,7 +175,7 @@ TEST_CASE("a streamed body is produced only as the server takes it, and is cance
 
 TEST_CASE("a body that fails gives its own error, and the server never sees it end") {
   const Scene scene;
-  const auto sink = sinks::many<int>().unicast();
+  const auto sink = sinks::many().unicast().on_backpressure_buffer<int>();
   const Pending call(text_of(scene.client.post().body(sink.as_flux())));
   Peer peer = scene.server.accept();
   peer.read_head();

@@ -23,11 +23,11 @@ void wait_for(const Descriptor& socket, short event) {
 }
 
 /// A socket on which `bind` or `connect` has been called with a loopback address. Closed if that failed.
-Descriptor on_loopback(Server::Family family, std::uint16_t port, int (*act)(int, const sockaddr*, socklen_t)) {
-  const bool is_ipv4 = family == Server::Family::ipv4;
+Descriptor on_loopback(int family, std::uint16_t port, int (*act)(int, const sockaddr*, socklen_t)) {
+  const bool is_ipv4 = family == AF_INET;
   const sockaddr_in four{.sin_family = AF_INET, .sin_port = htons(port), .sin_addr = {htonl(INADDR_LOOPBACK)}};
   const sockaddr_in6 six{.sin6_family = AF_INET6, .sin6_port = htons(port), .sin6_addr = in6addr_loopback};
-  Descriptor made(socket(is_ipv4 ? AF_INET : AF_INET6, SOCK_STREAM | SOCK_CLOEXEC, 0));
+  Descriptor made(socket(family, SOCK_STREAM | SOCK_CLOEXEC, 0));
   const int result = is_ipv4 ? act(made.get(), reinterpret_cast<const sockaddr*>(&four), sizeof four)
                              : act(made.get(), reinterpret_cast<const sockaddr*>(&six), sizeof six);
   return result == 0 ? std::move(made) : Descriptor();
@@ -137,20 +137,15 @@ std::string Peer::take_through(std::string_view end) {
   return take(input_.find(end) + end.size());
 }
 
-Server::Server(Family family) : family_(family), listener_(on_loopback(family, 0, bind)) {
-  // The port is in the same place in both families' addresses.
-  sockaddr_in6 bound{};
+Server::Server() : listener_(on_loopback(AF_INET, 0, bind)) {
+  sockaddr_in bound{};
   socklen_t size = sizeof bound;
   if (listen(listener_.get(), SOMAXCONN) != 0 ||
       getsockname(listener_.get(), reinterpret_cast<sockaddr*>(&bound), &size) != 0) {
     throw std::runtime_error("the scripted server cannot listen");
   }
-  port_ = ntohs(bound.sin6_port);
-  placeholders_.push_back(on_loopback(family == Family::ipv4 ? Family::ipv6 : Family::ipv4, port_, bind));
-}
-
-std::string Server::url() const {
-  return (family_ == Family::ipv4 ? "http://127.0.0.1:" : "http://[::1]:") + std::to_string(port_);
+  port_ = ntohs(bound.sin_port);
+  placeholders_.push_back(on_loopback(AF_INET6, port_, bind));
 }
 
 Peer Server::accept() const {
@@ -165,7 +160,7 @@ bool Server::has_caller() const { return is_ready(listener_, POLLIN, 0); }
 
 void Server::stop_answering() {
   listen(listener_.get(), 0);
-  placeholders_.push_back(on_loopback(family_, port_, connect));
+  placeholders_.push_back(on_loopback(AF_INET, port_, connect));
   wait_for(listener_, POLLIN);
 }
 

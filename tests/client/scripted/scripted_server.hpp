@@ -47,7 +47,7 @@ class Peer {
   /// Whether the client has closed by now.
   bool is_closed() const;
   void end_output() const;
-  void close() { socket_ = {}; }
+  void close() { socket_ = sluice::io::Descriptor(); }
   void reset();
 
  private:
@@ -61,13 +61,11 @@ class Peer {
 
 class Server {
  public:
-  enum class Family : bool { ipv4, ipv6 };
-
-  /// Listens on that family's loopback address. The other's port of the same number refuses connections.
-  explicit Server(Family family = Family::ipv4);
+  /// Listens on 127.0.0.1. The same port of ::1 refuses connections.
+  Server();
 
   std::uint16_t port() const noexcept { return port_; }
-  std::string url() const;
+  std::string url() const { return "http://127.0.0.1:" + std::to_string(port_); }
 
   Peer accept() const;
   /// Whether `accept` would return at once.
@@ -76,7 +74,6 @@ class Server {
   void stop_answering();
 
  private:
-  const Family family_;
   sluice::io::Descriptor listener_;
   std::vector<sluice::io::Descriptor> placeholders_;
   std::uint16_t port_ = 0;

@@ -4,6 +4,7 @@
 #include <support/browser.hpp>
 #include <support/client.hpp>
 #include <support/eventually.hpp>
+#include <support/nginx.hpp>
 
 #include <algorithm>
 #include <atomic>
@@ -25,23 +26,14 @@ struct ChatReplica {
   support::Process process;
 };
 
-/// Proxies with every default. The other lines only keep it to one process and one folder.
+/// Proxies with every default.
 struct Nginx {
-  Nginx(const ChatReplica& first, const ChatReplica& second) {
-    std::string config = "daemon off; master_process off; pid nginx.pid; events {} http { access_log off; ";
-    for (const char* use : {"client_body", "proxy", "fastcgi", "uwsgi", "scgi"})
-      config += std::string(use) + "_temp_path temp; ";
-    config += "upstream chat { server " + first.port.address() + "; server " + second.port.address() + "; } ";
-    config += "server { listen " + port.address() + "; location / { proxy_pass http://chat; } } }";
-    folder.write("nginx.conf", config);
-    process.emplace(support::Process::Options{
-        {require_program("nginx"), "-p", folder / "", "-e", "error.log", "-c", "nginx.conf"}});
-    REQUIRE(support::eventually([this] { return std::filesystem::exists(folder / "nginx.pid"); }));
-  }
+  Nginx(const ChatReplica& first, const ChatReplica& second)
+      : server("upstream chat { server " + first.port.address() + "; server " + second.port.address() + "; } " +
+               "server { listen " + port.address() + "; location / { proxy_pass http://chat; } }") {}
 
   const ReservedPort port;
-  const support::ScratchFolder folder;
-  std::optional<support::Process> process;
+  const support::Nginx server;
 };
 
 int post_message(const Nginx& proxy, const std::string& text) {
