@@ -87,7 +87,7 @@ TEST_CASE("every time-out is on by default") {
 TEST_CASE("connecting times out, by its own limit and not the pool's") {
   Scene scene({.connect_timeout = 100ms, .pool_timeout = 10ms});
   const std::string secure = "https://127.0.0.1:" + std::to_string(scene.server.port());
-  const Pending handshake(text_of(scene.client.get().uri(secure)));
+  const Pending handshake(text_of(scene.client.mutate().base_url(secure).build().get()));
   const Peer silent = scene.server.accept();
   CHECK(has(handshake.error().what(), " took over 100 ms"));
   scene.server.stop_answering();

@@ -22,7 +22,7 @@ TEST_CASE("a URL is normalised, and what it may not hold is escaped") {
   CHECK(url.authority() == "[::1]:8443");
   CHECK(url.path() == "/a/b");
   for (const char* bad : {"", "/path", "a.test:80", "ftp://a.test", "http://", "http://a.test:0", "http://a.test:65536",
-                          "http://a b/", "http://a%00b/"}) {
+                          "http://a b/", "http://a%00b/", "http://[v1.a:b]/"}) {
     CHECK_THROWS_AS(Url{bad}, std::invalid_argument);
   }
   CHECK_THROWS_WITH(Url("http://ada:secret@a.test/"),

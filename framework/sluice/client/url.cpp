@@ -1,6 +1,7 @@
 #include <sluice/client/url.hpp>
 
 #include <sluice/http/url.hpp>
+#include <sluice/io/address.hpp>
 
 #include <uriparser/Uri.h>
 
@@ -56,6 +57,17 @@ std::size_t origin_size(std::string_view text) {
   return std::min(text.find_first_of("/?#", text.find("//") + 2), text.size());
 }
 
+/// One spelling for each host, so that origins can be compared as text.
+std::string canonical_host(std::string_view host) {
+  if (host.find(':') == std::string_view::npos) {
+    std::string name(host);
+    for (char& c : name) c = http::to_lower(c);
+    return name;
+  }
+  const io::Address address = *io::Address::parse(host);
+  return address.is_ipv4() ? address.host() : '[' + address.host() + ']';
+}
+
 std::string_view without_outer_space(std::string_view text) {
   constexpr std::string_view space = " \t\r\n";
   text.remove_prefix(std::min(text.find_first_not_of(space), text.size()));
@@ -67,7 +79,8 @@ std::string_view without_outer_space(std::string_view text) {
   if (text.find('@') != std::string_view::npos) {
     throw std::invalid_argument("a URL cannot hold a user name or password; send them with basic_auth");
   }
-  throw std::invalid_argument(http::in_quotes(text) + " is not a URL like http://127.0.0.1:8080 or https://example.com");
+  throw std::invalid_argument(http::in_quotes(text) +
+                              " is not a URL like http://127.0.0.1:8080 or https://example.com");
 }
 
 }  // namespace
@@ -99,13 +112,11 @@ void Url::set_origin(std::string_view origin) {
   port_ = default_port;
   const bool has_bad_port =
       !port.empty() && (std::from_chars(port.data(), port.data() + port.size(), port_).ec != std::errc() || port_ == 0);
-  const bool has_bad_host = host.empty() || host.find('%') != std::string_view::npos;
+  const bool has_bad_host =
+      host.empty() || host.find('%') != std::string_view::npos || uri.parts.hostData.ipFuture.first != nullptr;
   if (has_bad_host || has_bad_port || (!secure && !http::equals_ignoring_case(scheme, "http"))) refuse_url(origin);
 
-  const bool bracketed = host.find(':') != std::string_view::npos;
-  text_.append(secure ? "https://" : "http://").append(bracketed ? "[" : "");
-  for (const char c : host) text_ += http::to_lower(c);
-  text_.append(bracketed ? "]" : "");
+  text_ = (secure ? "https://" : "http://") + canonical_host(host);
   if (port_ != default_port) text_.append(":").append(std::to_string(port_));
   target_start_ = static_cast<std::uint32_t>(text_.size());
 }
@@ -116,8 +127,8 @@ Url Url::resolve(std::string_view reference) const {
   const ParsedUri base(text_);
   const ParsedUri relative(escaped);
   ParsedUri resolved;
-  resolved.is_valid =
-      base.is_valid && relative.is_valid && uriAddBaseUriA(&resolved.parts, &relative.parts, &base.parts) == URI_SUCCESS;
+  resolved.is_valid = base.is_valid && relative.is_valid &&
+                      uriAddBaseUriA(&resolved.parts, &relative.parts, &base.parts) == URI_SUCCESS;
   if (!resolved.is_valid) refuse_url(reference.substr(0, reference.find('?')));
   return Url(resolved.to_string());
 }

@@ -49,6 +49,8 @@ X509_STORE* system_authorities() {
 }
 
 NativeContext make_native_context(const SSL_METHOD* method, const TlsFiles& files) {
+  // A loop that ends with the process may still be using OpenSSL after the handler that would tear it down has run.
+  OPENSSL_init_crypto(OPENSSL_INIT_NO_ATEXIT, nullptr);
   NativeContext context(SSL_CTX_new(method));
   require_openssl(context != nullptr);
   // The system's configuration may already ask for more.

@@ -30,7 +30,8 @@ ClientCore::ClientCore(ClientSetup setup) : ClientSetup(std::move(setup)), id_(+
   check_client_settings(settings);
   const TlsClientSettings& files = settings.tls;
   const bool names_files = !files.ca.empty() || !files.certificate.empty() || !files.key.empty();
-  if (names_files || (base_url && base_url->is_secure())) tls(false);
+  // Reading the authorities is slow, and would otherwise fall to a loop.
+  if (names_files || !base_url || base_url->is_secure()) tls(false);
 }
 
 ClientCore::~ClientCore() {
@@ -43,7 +44,8 @@ io::TlsContext ClientCore::tls(bool anonymous) const {
   const AllowBlocking once_for_each_client;
   const std::lock_guard lock(mutex_);
   std::optional<io::TlsContext>& context = anonymous ? anonymous_tls_ : tls_;
-  if (!context) context = io::TlsContext::for_client(anonymous ? TlsClientSettings{.ca = settings.tls.ca} : settings.tls);
+  if (!context)
+    context = io::TlsContext::for_client(anonymous ? TlsClientSettings{.ca = settings.tls.ca} : settings.tls);
   return *context;
 }
 
