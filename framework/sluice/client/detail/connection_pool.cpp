@@ -157,10 +157,10 @@ void ConnectionPool::serve() noexcept {
 
 void ConnectionPool::file(Slot& slot) noexcept {
   if (slot.connection().capacity() == 0) return unavailable_.push_back(slot);
-  List<Slot> reordered;
-  reordered.push_back(slot);
-  reordered.splice_back(available_);
-  available_.splice_back(reordered);
+  // A list grows only at its back, so the others go round behind it.
+  reordering_.push_back(slot);
+  reordering_.splice_back(available_);
+  available_.splice_back(reordering_);
 }
 
 void ConnectionPool::on_dial_failed(const NoConnection& failure) noexcept {

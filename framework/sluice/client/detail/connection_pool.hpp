@@ -60,6 +60,8 @@ class ConnectionPool final : public Pooled {
   List<Slot> available_;
   /// Those that are full or still being opened.
   List<Slot> unavailable_;
+  /// Empty outside `file`.
+  List<Slot> reordering_;
   List<PoolWaiter> waiters_;
   std::size_t slots_ = 0;
   std::size_t dialling_ = 0;
