@@ -78,7 +78,7 @@ class Broadcast {
   void publish(int count) {
     awaited_ = static_cast<std::uint64_t>(count) * subscribers_.size() + 1;
     published_at_ = Clock::now();
-    publisher_.send("POST /publish?n=" + std::to_string(count) +
+    publisher_.send("POST " + options_.publish + std::to_string(count) +
                     " HTTP/1.1\r\nHost: 127.0.0.1\r\nContent-Length: 0\r\n\r\n");
     while (awaited_ > 0) listen();
   }

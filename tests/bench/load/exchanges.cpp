@@ -1,4 +1,4 @@
-#include <deque>
+#include <optional>
 #include <stdexcept>
 
 #include "client.hpp"
@@ -9,9 +9,7 @@ namespace bench {
 namespace {
 
 struct Caller {
-  explicit Caller(const Options& options) : client(options) {}
-
-  Client client;
+  std::optional<Client> client;
   int awaited = 0;
   Clock::time_point sent_at;
 };
@@ -21,15 +19,17 @@ struct Caller {
 std::string run_exchanges(const Options& options) {
   Meter meter(options.server_pid);
   Poller poller;
-  std::deque<Caller> callers;
-  for (int i = 0; i < options.connections; ++i) poller.watch(callers.emplace_back(options).client, i);
+  std::vector<Caller> callers(options.connections);
+  const auto connect = [&](std::size_t number) { poller.watch(callers[number].client.emplace(options), number); };
+  for (std::size_t number = 0; number < callers.size(); ++number) connect(number);
+  const bool reconnects = options.pattern == "connections";
 
   std::string batch;
   for (int i = 0; i < options.depth; ++i) batch += options.request;
   const auto call = [&](Caller& caller, Clock::time_point now) {
     caller.awaited = options.depth;
     caller.sent_at = now;
-    caller.client.send(batch);
+    caller.client->send(batch);
   };
 
   meter.start();
@@ -38,14 +38,19 @@ std::string run_exchanges(const Options& options) {
   for (std::size_t busy = callers.size(); busy != 0;) {
     poller.poll(std::chrono::seconds(1), [&](std::size_t number, std::span<char> scratch) {
       Caller& caller = callers[number];
-      const int completed = caller.client.receive(scratch);
+      const int completed = caller.client->receive(scratch);
       if (completed > caller.awaited) throw std::runtime_error("the server sent a response that nobody asked for");
       caller.awaited -= completed;
       if (completed == 0 || caller.awaited != 0) return;
       const Clock::time_point now = Clock::now();
       meter.record(options.depth, now - caller.sent_at);
-      if (now < last_call) return call(caller, now);
-      --busy;
+      if (reconnects) caller.client.reset();
+      if (now >= last_call) {
+        --busy;
+        return;
+      }
+      if (reconnects) connect(number);
+      call(caller, now);
     });
   }
   return meter.stop();

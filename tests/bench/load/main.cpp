@@ -10,12 +10,12 @@
 namespace {
 
 std::string run_pattern(const bench::Options& options) {
-  if (options.pattern == "exchanges") return bench::run_exchanges(options);
+  if (options.pattern == "exchanges" || options.pattern == "connections") return bench::run_exchanges(options);
   if (options.pattern == "ticks") return bench::run_ticks(options);
   if (options.pattern == "broadcast" || options.pattern == "flooded" || options.pattern == "stalled") {
     return bench::run_broadcast(options);
   }
-  throw std::runtime_error("--pattern must be exchanges, ticks, broadcast, flooded or stalled");
+  throw std::runtime_error("--pattern must be exchanges, connections, ticks, broadcast, flooded or stalled");
 }
 
 }  // namespace

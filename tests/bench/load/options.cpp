@@ -11,13 +11,14 @@ namespace {
 
 constexpr const char* usage = R"(
 usage: bench-load --pattern PATTERN --port N --server-pid N --connections N --depth N --milliseconds N
-                  --request FILE --media-type TYPE --expect FILE
+                  --request FILE --media-type TYPE --expect FILE --publish TARGET
 Sends the request to 127.0.0.1, checks every answer, and prints what it measured as JSON.
-  exchanges  each connection sends DEPTH requests at once, and again when all are answered
-  ticks      each connection sends one request, and then expects an event a second
-  broadcast  each connection sends one request, and expects the events of a POST /publish?n=DEPTH every 100 ms
-  flooded    broadcast, after 125,000 events were published to nobody
-  stalled    flooded, with one more subscriber, which is there from the start and never reads)";
+  exchanges    each connection sends DEPTH requests at once, and again when all are answered
+  connections  exchanges, with each connection closed and made anew once it is answered
+  ticks        each connection sends one request, and then expects an event a second
+  broadcast    each connection sends one request, and expects the events of a POST to TARGET + DEPTH every 100 ms
+  flooded      broadcast, after 125,000 events were published to nobody
+  stalled      flooded, with one more subscriber, which is there from the start and never reads)";
 
 class Flags {
  public:
@@ -63,7 +64,8 @@ Options parse_options(std::span<char*> arguments) {
           .duration = std::chrono::milliseconds(flags.number("--milliseconds", 600'000)),
           .request = flags.file("--request"),
           .media_type = flags.text("--media-type"),
-          .expected = flags.file("--expect")};
+          .expected = flags.file("--expect"),
+          .publish = flags.text("--publish")};
 }
 
 }  // namespace bench

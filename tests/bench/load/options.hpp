@@ -20,6 +20,7 @@ struct Options {
   std::string request;     // the bytes of one request
   std::string media_type;  // of the answer
   std::string expected;    // the body of the answer
+  std::string publish;     // the target that publishes, up to its count
 };
 
 /// Reads the arguments after the program's name. Throws `runtime_error` with the usage if they are wrong.

@@ -16,7 +16,7 @@ _GRACE_SECONDS = 60
 
 @dataclass(frozen=True)
 class Load:
-    """A request, the exact body that must come back, and how hard to ask. A JSON `body` makes it a POST."""
+    """A request, the exact body that must come back, and how hard to ask. A `body` makes it a POST."""
 
     path: str
     media_type: str
@@ -24,13 +24,16 @@ class Load:
     connections: int
     depth: int = 1
     body: str = ""
-    pattern: Literal["exchanges", "ticks", "broadcast", "flooded", "stalled"] = "exchanges"
+    pattern: Literal["exchanges", "connections", "ticks", "broadcast", "flooded", "stalled"] = "exchanges"
+    headers: tuple[str, ...] = ()
+    body_type: str = "application/json"
+    publish: str = "/publish?n="
 
     def request(self, port: int) -> bytes:
         body = self.body.encode()
-        lines = [f"{'POST' if body else 'GET'} {self.path} HTTP/1.1", f"Host: 127.0.0.1:{port}"]
+        lines = [f"{'POST' if body else 'GET'} {self.path} HTTP/1.1", f"Host: 127.0.0.1:{port}", *self.headers]
         if body:
-            lines += ["Content-Type: application/json", f"Content-Length: {len(body)}"]
+            lines += [f"Content-Type: {self.body_type}", f"Content-Length: {len(body)}"]
         return "\r\n".join([*lines, "", ""]).encode() + body
 
 
@@ -61,7 +64,7 @@ class Generator:
             expected.write_bytes(load.expected.encode())
             flags = {"pattern": load.pattern, "port": server.port, "server-pid": server.pid,
                      "connections": load.connections, "depth": load.depth, "milliseconds": round(seconds * 1000),
-                     "request": request, "media-type": load.media_type, "expect": expected}
+                     "request": request, "media-type": load.media_type, "expect": expected, "publish": load.publish}
             arguments = [word for name, value in flags.items() for word in (f"--{name}", str(value))]
             command = pinned(self.machine.load_core, [self.program, *arguments])
             return Reading(**json.loads(output_of(command, timeout=seconds + _GRACE_SECONDS)))

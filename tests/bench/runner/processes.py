@@ -22,8 +22,8 @@ class Server:
     port: int
 
 
-def pinned(core: int, command: Command) -> Command:
-    """taskset becomes the command, so the process id stays that of the program."""
+def pinned(core: int | str, command: Command) -> Command:
+    """`core` may be a list such as "0,1". taskset becomes the command, so the process id stays that of the program."""
     return ["taskset", "--cpu-list", str(core), *command]
 
 
@@ -41,7 +41,7 @@ def output_of(command: Command, timeout: float = 300, folder: Path | None = None
 
 
 @contextmanager
-def serving(command_for_port: Callable[[int], Command], core: int) -> Iterator[Server]:
+def serving(command_for_port: Callable[[int], Command], core: int | str) -> Iterator[Server]:
     """Runs a server on a free loopback port. If it dies early, the error holds the end of its output."""
     port = _free_port()
     command = command_for_port(port)

@@ -13,14 +13,14 @@ from .processes import Command, output_of, pinned, serving
 _IN_FLIGHT = {"redis": 1000, "redis-single": 1}
 
 
-def _redis_server(folder: Path, port: int) -> Command:
+def redis_server(folder: Path, port: int) -> Command:
     return ["redis-server", "--bind", "127.0.0.1", "--port", str(port), "--dir", folder, "--save", ""]
 
 
 def _measure(plan: Plan, machine: Machine, in_flight: int, _: str) -> Sample:
     program = plan.program("bench-redis")
     with tempfile.TemporaryDirectory() as folder:
-        with serving(partial(_redis_server, Path(folder)), machine.load_core) as redis:
+        with serving(partial(redis_server, Path(folder)), machine.load_core) as redis:
             command: Command = [program, str(redis.port), str(in_flight), str(round(plan.seconds * 1000))]
             reading = json.loads(output_of(pinned(machine.server_core, command), timeout=plan.seconds + 60))
     return Sample(reading["rate"], p50_seconds=reading["p50_seconds"], p99_seconds=reading["p99_seconds"])

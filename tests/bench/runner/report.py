@@ -20,12 +20,12 @@ def scenario_table(result: Result) -> str:
             "p50 latency": _median((sample.p50_seconds for sample in samples), _milliseconds),
             "p99 latency": _median((sample.p99_seconds for sample in samples), _milliseconds),
         })
-    return f"## {result.scenario}\n\n{result.description}\n\n{_table(rows)}\n"
+    return f"## {result.scenario}\n\n{result.description}\n\n{table(rows)}\n"
 
 
 def summary(results: Sequence[Result], plan: Plan, machine: Machine, versions: Sequence[str]) -> str:
     verdicts = [_verdict(result, result.target) for result in results if result.target]
-    targets = f"## Targets\n\n{_table(verdicts)}\n\n" if verdicts else ""
+    targets = f"## Targets\n\n{table(verdicts)}\n\n" if verdicts else ""
     return (f"{targets}"
             f"- Rounds: {plan.rounds} of {plan.seconds:g} s each; figures are medians, and so are ratios, "
             "which are taken within each round.\n"
@@ -43,7 +43,7 @@ def _verdict(result: Result, target: Target) -> dict[str, str]:
     }
 
 
-def _table(rows: Sequence[dict[str, str]]) -> str:
+def table(rows: Sequence[dict[str, str]]) -> str:
     """Leaves out columns with nothing in them, and pads cells so that the table also reads well in a terminal."""
     headings = [heading for heading in rows[0] if any(row[heading] for row in rows)]
     columns = []

@@ -10,7 +10,7 @@ from .errors import BenchError
 from .model import SLUICE, Plan
 from .processes import Command, output_of
 
-_PEERS = Path(__file__).resolve().parent.parent / "peers"
+PEERS = Path(__file__).resolve().parent.parent / "peers"
 
 
 @dataclass(frozen=True)
@@ -31,8 +31,8 @@ def _floor(plan: Plan) -> Contestant:
     return Contestant(lambda port: [program, str(port)], 0.5, f"the floor on {output_of([program, '--version'])}")
 
 
-def _bun(plan: Plan) -> Contestant:
-    source, folder = _PEERS / "bun", plan.build_folder("bun")
+def install_bun(plan: Plan) -> Path:
+    source, folder = PEERS / "bun", plan.build_folder("bun")
     installed = folder / "installed.json"
     manifest = (source / "package.json").read_text()
     if not installed.exists() or installed.read_text() != manifest:
@@ -44,15 +44,20 @@ def _bun(plan: Plan) -> Contestant:
     builds = sorted(folder.glob("node_modules/@oven/*/bin/bun"), key=lambda path: len(str(path)))
     if not builds:
         raise BenchError(f"npm installed no Bun for this platform in {folder}")
-    return Contestant(lambda port: [builds[0], source / "server.js", str(port)], 2,
-                      f"Bun {output_of([builds[0], '--version'])}")
+    return builds[0]
+
+
+def _bun(plan: Plan) -> Contestant:
+    bun = install_bun(plan)
+    return Contestant(lambda port: [bun, PEERS / "bun" / "server.js", str(port)], 2,
+                      f"Bun {output_of([bun, '--version'])}")
 
 
 def _netty(plan: Plan) -> Contestant:
     netty = [java.jar(f"netty-{part}", "libnetty-java")
              for part in ("common", "buffer", "resolver", "transport", "codec", "codec-http")]
     jackson = [java.jar(f"jackson-{part}", "libjackson2-databind-java") for part in ("databind", "core", "annotations")]
-    launch = java.build(_PEERS / "netty", plan.build_folder("netty"), netty + jackson)
+    launch = java.build(PEERS / "netty", plan.build_folder("netty"), netty + jackson)
     # These let Netty allocate direct buffers without the JDK's zeroing and cleaners.
     flags = ["--add-opens=java.base/java.nio=ALL-UNNAMED", "-Dio.netty.tryReflectionSetAccessible=true"]
     return Contestant(lambda port: [*launch, *flags, "NettyPeer", str(port)], 15,
