@@ -59,7 +59,7 @@ std::optional<Selection> select_range(std::string_view range, std::uint64_t size
 
 Selection select_bytes(HttpMethod method, HeaderView request, const Representation& whole) {
   const Selection all{200, 0, whole.size};
-  if (method != HttpMethod::GET && method != HttpMethod::HEAD) return all;
+  if (!is_get_or_head(method)) return all;
   if (is_unchanged(request, "if-match", "if-unmodified-since", Comparison::strong, whole) == false) return {412};
   if (is_unchanged(request, "if-none-match", "if-modified-since", Comparison::weak, whole) == true) return {304};
   const std::optional<std::string_view> range = request.find("range");

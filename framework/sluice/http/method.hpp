@@ -15,9 +15,14 @@ inline constexpr std::array<std::string_view, 8> method_names = {"GET",   "HEAD"
                                                                  "PATCH", "DELETE", "OPTIONS", "TRACE"};
 
 constexpr HttpMethod parse_method(std::string_view name) noexcept {
-  std::size_t index = 0;
+  if (name == "GET") return HttpMethod::GET;
+  std::size_t index = 1;
   while (index < method_names.size() && method_names[index] != name) ++index;
   return static_cast<HttpMethod>(index);
+}
+
+constexpr bool is_get_or_head(HttpMethod method) noexcept {
+  return method == HttpMethod::GET || method == HttpMethod::HEAD;
 }
 
 }  // namespace http

@@ -1,6 +1,7 @@
 #include <sluice/reactive/detail/settling.hpp>
 
 #include <sluice/reactive/detail/switching.hpp>
+#include <sluice/reactive/operators/defer.hpp>
 
 namespace sluice::detail {
 namespace {
@@ -25,17 +26,10 @@ class SettleStage final : public Switching {
   bool started_ = false;
 };
 
-/// Keeps the recipes that its subscription was spelled out as.
-class SpelledOutStage final : public Operator {
- public:
-  using Operator::Operator;
-  void begin(Source operators) noexcept { upstream_.subscribe(std::move(operators), *this); }
-};
-
 }  // namespace
 
 void SettlingRecipe::subscribe(Receiver& down) const noexcept {
-  if (records_trails()) return (new SpelledOutStage(down))->begin(as_operators());
+  if (records_trails()) return subscribe_owning(as_operators(), down);
   (new SettleStage(down, *this))->open();
 }
 

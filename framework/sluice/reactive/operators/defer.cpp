@@ -5,7 +5,6 @@
 namespace sluice::detail {
 namespace {
 
-/// Keeps the supplied recipe for as long as its stages run.
 class DeferStage final : public Operator {
  public:
   using Operator::Operator;
@@ -14,11 +13,12 @@ class DeferStage final : public Operator {
 
 }  // namespace
 
+void subscribe_owning(Source source, Receiver& down) noexcept { (new DeferStage(down))->begin(std::move(source)); }
+
 Source defer_source(Site site, Function<Source()> supply, WorkerPool* placement) {
   auto subscribe = [supply = std::move(supply)](Receiver& down) {
     try {
-      Source supplied = supply();
-      (new DeferStage(down))->begin(std::move(supplied));
+      subscribe_owning(supply(), down);
     } catch (...) {
       subscribe_failed(down, Error::current());
     }

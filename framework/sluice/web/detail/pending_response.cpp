@@ -42,8 +42,7 @@ class PendingResponse final : public Root, public Receiver, public http::Respond
   }
 
   void on_client_left() noexcept override {
-    const bool only_reads = request_.method() == HttpMethod::GET || request_.method() == HttpMethod::HEAD;
-    if (only_reads || state().opened_stream != nullptr) return abandon();
+    if (http::is_get_or_head(request_.method()) || state().opened_stream != nullptr) return abandon();
     if (!std::exchange(client_left_, true)) grace_.start(state().environment().limits.abandoned_timeout);
   }
 

@@ -21,7 +21,7 @@ std::optional<Credential> from_authorization(std::string_view header, const Auth
 
 std::optional<Credential> find_credential(const ServerRequest& request, const AuthenticationOptions& options) {
   if (auto credential = from_authorization(request.header("authorization").value_or(""), options)) return credential;
-  const bool only_reads = request.method() == HttpMethod::GET || request.method() == HttpMethod::HEAD;
+  const bool only_reads = http::is_get_or_head(request.method());
   if (auto token = only_reads && !options.query.empty() ? request.query_param(options.query) : std::nullopt;
       token && !token->empty()) {
     return Credential{Credential::Kind::query, {}, std::move(*token)};
