@@ -26,6 +26,11 @@ class Channel::Outlet final : public Draining<Stage> {
     });
   }
 
+  void request(Demand count) noexcept override {
+    if (channel_->has_crossed_threads_ && !flow_.prefetch) ++requests_across_threads;
+    Draining::request(count);
+  }
+
   void wake() noexcept {
     const ContextScope scope(context_);
     drain();
@@ -98,6 +103,8 @@ class Channel::Outlet final : public Draining<Stage> {
   Demand in_flight_ = 0;
 };
 
+constinit thread_local unsigned Channel::requests_across_threads = 0;
+
 Channel::Channel() : home_(Worker::current().mailbox()) {}
 
 void Channel::subscribe(Receiver& down, Flow flow) noexcept { (new Outlet(down, *this, flow))->begin(); }
@@ -146,11 +153,21 @@ void Channel::notify(std::unique_lock<std::mutex> lock) noexcept {
   }
   if (std::exchange(notified_, true)) return;
   lock.unlock();
+  send_letter();
+}
+
+bool Channel::take_on_letter() noexcept {
+  const std::lock_guard lock(mutex_);
+  return !home_->is_current() && !std::exchange(notified_, true);
+}
+
+void Channel::send_letter() noexcept {
   home_->post([self = Ref<Channel>::share(this)] {
     {
       const std::lock_guard relock(self->mutex_);
       self->notified_ = false;
     }
+    self->has_crossed_threads_ = true;
     self->wake_outlet();
   });
 }

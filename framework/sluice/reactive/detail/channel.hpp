@@ -23,6 +23,11 @@ class Channel : public Counted {
     bool prefetch = false;
   };
 
+  /// Counts this thread's requests that each cost a trip to another thread. A subscriber that sees its own request
+  /// counted does better to ask for several elements at once.
+  // NOLINTNEXTLINE(bugprone-dynamic-static-initializers): constinit
+  static constinit thread_local unsigned requests_across_threads;
+
   /// The current worker is the subscriber's.
   Channel();
 
@@ -38,6 +43,14 @@ class Channel : public Counted {
   void finish(std::optional<Error> error = std::nullopt) noexcept;
   bool is_cancelled() const noexcept;
 
+  /// Runs `produce`, which must be brief, and wakes a subscriber on another thread only once it has returned.
+  template <class F>
+  void in_one_batch(F produce) noexcept {
+    const bool owes_letter = take_on_letter();
+    produce();
+    if (owes_letter) send_letter();
+  }
+
  protected:
   // For the producer to implement. They are called on the subscriber's worker, with no lock held.
   virtual void start() noexcept = 0;
@@ -50,11 +63,14 @@ class Channel : public Counted {
   class Outlet;
 
   void notify(std::unique_lock<std::mutex> lock) noexcept;
+  bool take_on_letter() noexcept;
+  void send_letter() noexcept;
   void wake_outlet() noexcept;
 
   const std::shared_ptr<Mailbox> home_;
   /// Touched only on the subscriber's worker.
   Outlet* outlet_ = nullptr;
+  bool has_crossed_threads_ = false;
 
   mutable std::mutex mutex_;
   ItemQueue items_;

@@ -48,7 +48,11 @@ class Hop final : public Channel {
     /// Acts on what the subscriber has asked for since the last call.
     void catch_up() noexcept {
       if (hop_.is_cancelled()) return stop();
-      if (const Demand count = hop_.wanted_.exchange(0)) upstream_.request(count);
+      const Demand count = hop_.wanted_.exchange(0);
+      if (count == 0) return;
+      // Elsewhere the next element may take long, and those before it should not wait.
+      if (count == 1 || !this_thread.is_loop) return upstream_.request(count);
+      hop_.in_one_batch([&] { upstream_.request(count); });
     }
 
     void abandon() noexcept override {

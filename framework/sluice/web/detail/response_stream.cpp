@@ -89,15 +89,15 @@ void ResponseStream::fail(Error error) noexcept {
 void ResponseStream::on_subscribe(StagePtr upstream) noexcept {
   upstream_.adopt(std::move(upstream));
   if (!prelude_) return upstream_.cancel();
-  awaiting_element_ = true;
-  upstream_.request(1);
+  read_ahead_.request_from(upstream_);
 }
 
 void ResponseStream::on_next(Item item) noexcept {
-  awaiting_element_ = false;
   try {
-    outcome_.body_bytes +=
+    const std::size_t size =
         encoder_.write(item, exchange_ != nullptr ? exchange_->stream_buffer() : prelude_->first_element);
+    outcome_.body_bytes += size;
+    read_ahead_.note_element(size);
   } catch (...) {
     return fail(Error::current());
   }
@@ -163,9 +163,7 @@ void ResponseStream::announce_ready() noexcept {
 }
 
 void ResponseStream::request_next() noexcept {
-  if (awaiting_element_ || !exchange_->has_room()) return;
-  awaiting_element_ = true;
-  upstream_.request(1);
+  if (read_ahead_.wants_more() && exchange_->has_room()) read_ahead_.request_from(upstream_);
 }
 
 void ResponseStream::keep_alive() noexcept {

@@ -1,13 +1,14 @@
 #pragma once
 
 #include <sluice/reactive/detail/worker.hpp>
+#include <sluice/web/detail/read_ahead.hpp>
 #include <sluice/web/detail/request_state.hpp>
 #include <sluice/web/server_response.hpp>
 
 namespace sluice::detail {
 
 /// The subscriber at the end of a streamed body. It is subscribed before the head is sent, so that an early
-/// error can still get its status. Once attached, it requests one element at a time while the exchange has room.
+/// error can still get its status. Once attached, it requests elements while the exchange has room.
 class ResponseStream final : public Root, private Receiver, private http::Responder, private LiveStream {
  public:
   /// Told, once, whether the head may go out.
@@ -70,7 +71,7 @@ class ResponseStream final : public Root, private Receiver, private http::Respon
   const Duration heartbeat_;
   Timer heartbeat_timer_{callback<&ResponseStream::keep_alive>(this)};
   Job resume_{callback<&ResponseStream::request_next>(this)};
-  bool awaiting_element_ = false;
+  ReadAhead read_ahead_;
   bool end_mark_ = false;
   bool finish_on_shutdown_ = false;
 };
