@@ -1,6 +1,7 @@
 #include <sluice/web/serve.hpp>
 
 #include <sluice/io/descriptor.hpp>
+#include <sluice/io/heap.hpp>
 #include <sluice/web/server.hpp>
 #include <sluice/web/service_log.hpp>
 
@@ -49,6 +50,7 @@ int serve(int argc, char** argv, const Application& application, ServerSettings 
 
 int detail::serve_with(int argc, char** argv, const Function<SettingsTarget()>& app_settings,
                        const Function<Application()>& make_application, ServerSettings settings) {
+  io::keep_freed_memory();
   std::optional<ServiceLog> log;
   try {
     std::vector<SettingsTarget> targets = {settings_target(settings)};
