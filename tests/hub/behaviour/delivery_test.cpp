@@ -110,6 +110,23 @@ TEST_CASE("a slow subscriber catches up from the history, and is reset once it h
   slow.expect("1 2 3 -1 32");
 }
 
+TEST_CASE("a replay that has not begun is reset only if it misses what was published after it subscribed") {
+  const Hub<int> hub(keeping(4));
+  publish(hub, "a", 1, 4);
+  const Consumer prompt(hub.subscribe("a").from_history(), 0);
+  const Consumer late(hub.subscribe("a").from_history(), 0);
+  const Consumer begun(hub.subscribe("a").from_history(), 1);
+  begun.expect("1");
+  publish(hub, "a", 5, 6);
+  prompt.request(unbounded);
+  prompt.expect("3 4 5 6");
+  begun.request(unbounded);
+  begun.expect("1 -1 3 4 5 6");
+  publish(hub, "a", 7, 9);
+  late.request(unbounded);
+  late.expect("-1 6 7 8 9");
+}
+
 TEST_CASE("a client that stops reading holds back neither the publisher nor its neighbour, and is then reset") {
   const Hub<std::string> hub(keeping(8));
   const support::TestServer web(route().GET("/", [hub] { return hub.subscribe("a"); }));

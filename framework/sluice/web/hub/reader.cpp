@@ -30,6 +30,14 @@ bool Reader::seek(Position position) {
   return located.has_value();
 }
 
+bool Reader::skip_expired_through(std::uint64_t sequence) {
+  const Cursor oldest = history().oldest();
+  const bool moves = oldest.generation == cursor_.generation && oldest.position.sequence <= sequence &&
+                     oldest.position.sequence > cursor_.position.sequence;
+  if (moves) cursor_ = oldest;
+  return moves;
+}
+
 Found Reader::peek() {
   Found found = peek_in_order();
   if (selection_.latest_only && (found.entry != nullptr || found.kind == Found::Kind::gap)) return peek_latest();

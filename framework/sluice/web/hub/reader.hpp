@@ -20,6 +20,8 @@ class Reader {
   /// Returns false if the history has not passed through there.
   bool seek(Position position);
   void seek_oldest() { cursor_ = history().oldest(); }
+  /// Moves up to the oldest event if that passes over nothing later than `sequence`. Returns whether it moved.
+  bool skip_expired_through(std::uint64_t sequence);
 
   /// What to deliver next, which stays next until it is passed. Throws what the filter throws.
   Found peek();

@@ -76,7 +76,7 @@ bool Subscriber::follow() {
   const std::optional<std::span<const Slot>> run = reader_.peek_run();
   if (!run) return follow_one();
   if (run->empty() || !may_produce()) return false;
-  reader_.pass(*run->back().entry);
+  pass(*run->back().entry);
   deliver({run->front().entry.get(), run->subspan(1)});
   return true;
 }
@@ -87,11 +87,12 @@ bool Subscriber::follow_one() {
   switch (found.kind) {
     case Found::Kind::event:
       if (!may_produce()) return false;
-      reader_.pass(*found.entry);
+      pass(*found.entry);
       deliver({found.entry});
       return true;
     case Found::Kind::skipped: return spend();
     case Found::Kind::gap:
+      if (reader_.skip_expired_through(replay_end_)) return true;
       reset_ = Reset::expired;
       phase_ = Phase::seeking;
       return true;
@@ -122,7 +123,10 @@ void Subscriber::start_at(Position head) {
     phase_ = Phase::seeking;
     return;
   }
-  if (selection_.from_history) reader_.seek_oldest();
+  if (selection_.from_history) {
+    replay_end_ = head.sequence;
+    reader_.seek_oldest();
+  }
   if (std::exchange(has_own_id_, false)) reset_ = Reset::unknown;
   if (reset_ != Reset::none) {
     announce(Entry::Kind::reset, {.name = reset_name, .data = reset_ == Reset::unknown ? "unknown" : "expired"});

@@ -37,6 +37,10 @@ class Subscriber final : public detail::Draining<detail::Stage>, private detail:
   bool resume();
   void start_at(Position head);
   void announce(Entry::Kind kind, const Record& record = {});
+  void pass(const Entry& entry) noexcept {
+    replay_end_ = 0;
+    reader_.pass(entry);
+  }
   void deliver(Delivery delivery) noexcept { emit(detail::Item::of(delivery)); }
 
   // Signals from the store or the snapshot.
@@ -50,6 +54,8 @@ class Subscriber final : public detail::Draining<detail::Stage>, private detail:
   Reset reset_ = Reset::none;
   bool has_own_id_;
   bool has_asked_store_ = false;
+  /// Until a replay delivers its first event, those up to here may expire unnoticed: they were never promised.
+  std::uint64_t replay_end_ = 0;
   const Selection& selection_;
   const Context context_ = Context::current();
   /// A mark, snapshot or reset that must go out before anything else.
