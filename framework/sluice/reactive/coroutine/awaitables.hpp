@@ -21,9 +21,10 @@ struct [[nodiscard]] NextOf {
 
 template <class T>
 std::optional<T> take_optional(Frame& frame) {
-  const HeldItem value = frame.take_result();
-  if (!value) return std::nullopt;
-  return std::optional<T>(std::in_place, value.item().take<T>());
+  HeldItem& value = frame.result();
+  std::optional<T> taken = value ? std::optional<T>(std::in_place, value.item().take<T>()) : std::nullopt;
+  value.reset();
+  return taken;
 }
 
 /// Gives a Mono's value as an optional. One that is at hand is taken without a subscription.

@@ -24,7 +24,7 @@ void ElementReader::ask() noexcept {
 }
 
 void ElementReader::answer(HeldItem& value, std::optional<Error>& error) noexcept {
-  if (!queue_.empty()) return value.hold(queue_.pop().item());
+  if (!queue_.empty()) return queue_.pop_into(value);
   error = std::exchange(error_, std::nullopt);
 }
 

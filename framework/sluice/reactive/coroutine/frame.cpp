@@ -14,10 +14,13 @@ void Frame::wait_for(Source mono) noexcept { stage_->wanted_mono_ = std::move(mo
 
 void Frame::wait_for(ElementReader& reader) noexcept { stage_->wanted_reader_ = &reader; }
 
-HeldItem Frame::take_result() {
-  HeldItem value = stage_->value_.take();
-  if (const auto error = std::exchange(stage_->error_, std::nullopt)) error->rethrow();
-  return value;
+HeldItem& Frame::result() {
+  if (stage_->error_) {
+    stage_->value_.reset();
+    const Error error = *std::exchange(stage_->error_, std::nullopt);
+    error.rethrow();
+  }
+  return stage_->value_;
 }
 
 Source Frame::into_source(std::coroutine_handle<> handle, Kind kind, Where where) {

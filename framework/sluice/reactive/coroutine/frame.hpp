@@ -34,8 +34,8 @@ class Frame {
   void wait_for(Source mono) noexcept;
   void wait_for(ElementReader& reader) noexcept;
 
-  /// The value of the Mono that was awaited, if it had one. Throws its error.
-  HeldItem take_result();
+  /// The value of the Mono that was awaited, if it had one, for the caller to take and reset. Throws its error.
+  HeldItem& result();
 
  protected:
   /// The recipe that owns this frame until it is subscribed.

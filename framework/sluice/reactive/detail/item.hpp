@@ -16,6 +16,7 @@ struct ItemType {
   std::size_t size;
   std::size_t alignment;
   void (*move)(void* from, void* to) noexcept;
+  /// Null if there is nothing to do.
   void (*destroy)(void* value) noexcept;
 };
 
@@ -23,7 +24,7 @@ template <class T>
 inline constexpr ItemType item_type{
     &typeid(T), sizeof(T), alignof(T),  // NOLINT(bugprone-sizeof-expression): T may be a pointer
     [](void* from, void* to) noexcept { ::new (to) T(std::move(*static_cast<T*>(from))); },
-    [](void* value) noexcept { static_cast<T*>(value)->~T(); }};
+    std::is_trivially_destructible_v<T> ? nullptr : +[](void* value) noexcept { static_cast<T*>(value)->~T(); }};
 
 /// A `T&&` without the `T`: an element that its receiver may move from, valid for the call it is passed to.
 /// Mono and Flux check the types, so the operators behind them are compiled once for all element types.

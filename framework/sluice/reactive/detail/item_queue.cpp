@@ -39,11 +39,9 @@ void HeldItem::hold(Item item) {
   type_ = &type;
 }
 
-void HeldItem::reset() noexcept {
-  const ItemType* type = std::exchange(type_, nullptr);
-  if (type == nullptr) return;
-  type->destroy(address_);
-  if (address_ != small_) release_items(address_, *type, 1);
+void HeldItem::release(const ItemType& type) noexcept {
+  if (type.destroy != nullptr) type.destroy(address_);
+  if (address_ != small_) release_items(address_, type, 1);
 }
 
 void HeldItem::discard() noexcept {
@@ -68,9 +66,14 @@ void ItemQueue::push(Item item) {
 }
 
 HeldItem ItemQueue::pop() {
-  HeldItem first(at(0));
-  drop_front();
+  HeldItem first;
+  pop_into(first);
   return first;
+}
+
+void ItemQueue::pop_into(HeldItem& holder) {
+  holder.hold(at(0));
+  drop_front();
 }
 
 void ItemQueue::swap(ItemQueue& other) noexcept {
@@ -86,7 +89,7 @@ void ItemQueue::discard() noexcept {
 }
 
 void ItemQueue::drop_front() noexcept {
-  type_->destroy(at(0).address());
+  if (type_->destroy != nullptr) type_->destroy(at(0).address());
   ++first_;
   --size_;
 }

@@ -17,7 +17,10 @@ class HeldItem {
 
   /// Moves from `item`, in place of what was held.
   void hold(Item item);
-  void reset() noexcept;
+  void reset() noexcept {
+    const ItemType* type = std::exchange(type_, nullptr);
+    if (type != nullptr && (type->destroy != nullptr || address_ != small_)) release(*type);
+  }
   /// Moves the element out, so that it is safe from whatever emitting it does to this holder.
   HeldItem take() noexcept { return {std::move(*this)}; }
   /// Hands the element, if any, to the discard hook.
@@ -27,6 +30,8 @@ class HeldItem {
   Item item() const noexcept { return {address_, *type_}; }
 
  private:
+  void release(const ItemType& type) noexcept;
+
   const ItemType* type_ = nullptr;
   void* address_ = nullptr;
   alignas(std::max_align_t) std::byte small_[48];
@@ -46,6 +51,7 @@ class ItemQueue {
   /// Moves from `item`.
   void push(Item item);
   HeldItem pop();
+  void pop_into(HeldItem& holder);
   /// Valid until the queue next changes.
   Item at(std::size_t index) const noexcept;
   void swap(ItemQueue& other) noexcept;

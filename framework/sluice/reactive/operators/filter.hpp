@@ -20,11 +20,15 @@ class FilterStage final : public Operator {
     bool accepted = false;
     attempt([&] { accepted = static_cast<bool>(call(accepts_, std::as_const(item.as<T>()))); });
     if (accepted) return emit(item);
+    if (!unbounded_ || has_discard_hook()) replace(item);
+  }
+
+ private:
+  [[gnu::noinline]] void replace(Item item) noexcept {
     discard(item);
     if (!unbounded_) upstream_.request(1);
   }
 
- private:
   const F& accepts_;
   bool unbounded_ = false;
 };

@@ -12,14 +12,22 @@ class MapStage final : public Operator {
   MapStage(Receiver& down, const F& transform) noexcept : Operator(down), transform_(transform) {}
 
   void on_next(Item item) noexcept override {
-    attempt([&] {
-      Out result(call_with(transform_, item.as<In>()));
-      emit(Item::of(result));
-    });
+    if constexpr (keeps_result) {
+      if (attempt([&] { kept_ = Out(call_with(transform_, item.as<In>())); })) emit(Item::of(kept_));
+    } else {
+      attempt([&] {
+        Out result(call_with(transform_, item.as<In>()));
+        emit(Item::of(result));
+      });
+    }
   }
 
  private:
+  /// A result that is kept here, and not on the stack, is passed on by a jump, so a run of steps returns only once.
+  static constexpr bool keeps_result = std::is_scalar_v<Out>;
+
   const F& transform_;
+  [[no_unique_address]] std::conditional_t<keeps_result, Out, std::false_type> kept_{};
 };
 
 }  // namespace sluice::detail

@@ -35,7 +35,7 @@ class RootHandle final : public Subscription, public std::enable_shared_from_thi
   }
 };
 
-class ConsumerRoot final : public Root, public Receiver {
+class ConsumerRoot final : public Receiver, public Root {
  public:
   ConsumerRoot(std::shared_ptr<RootHandle> handle, std::unique_ptr<Consumer> consumer) noexcept
       : handle_(std::move(handle)), consumer_(std::move(consumer)) {
@@ -65,23 +65,20 @@ class ConsumerRoot final : public Root, public Receiver {
     try {
       consumer_->on_subscribe(handle_);
     } catch (...) {
-      give_up(Error::current());
+      give_up_for_exception();
     }
   }
 
   void on_next(Item item) noexcept override {
-    if (handle_->over.load(std::memory_order_relaxed)) {
-      discard(item);
-      return stop();
-    }
+    if (handle_->over.load(std::memory_order_relaxed)) return refuse(item);
     in_on_next_ = true;
     try {
       consumer_->on_next(item);
     } catch (...) {
-      give_up(Error::current());
+      give_up_for_exception();
     }
     in_on_next_ = false;
-    if (postponed_) on_error(*std::exchange(postponed_, std::nullopt));
+    if (postponed_) signal_postponed();
   }
 
   void on_error(Error error) noexcept override {
@@ -94,6 +91,17 @@ class ConsumerRoot final : public Root, public Receiver {
   }
 
  private:
+  // These three are out of line so that `on_next` needs almost no frame.
+
+  [[gnu::cold, gnu::noinline]] void refuse(Item item) noexcept {
+    discard(item);
+    stop();
+  }
+
+  [[gnu::cold, gnu::noinline]] void give_up_for_exception() noexcept { give_up(Error::current()); }
+
+  [[gnu::cold, gnu::noinline]] void signal_postponed() noexcept { on_error(*std::exchange(postponed_, std::nullopt)); }
+
   /// Returns whether the consumer is still to be told.
   bool end() noexcept {
     const bool was_over = handle_->over.exchange(true);
