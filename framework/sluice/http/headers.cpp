@@ -20,6 +20,18 @@ std::string header_line(std::string_view name, std::string_view value) {
   return line;
 }
 
+/// Removes lines up to the next one with this name, and gives its value.
+std::optional<std::string_view> take_header_value(std::string_view& lines, std::string_view name) noexcept {
+  while (!lines.empty()) {
+    std::string_view line = http::take_until(lines, '\n');
+    // Most lines have no colon at that place, and need no closer look.
+    if (line.size() <= name.size() || line[name.size()] != ':') continue;
+    line.remove_suffix(1);
+    if (http::equals_ignoring_case(http::take_until(line, ':'), name)) return http::trim(line);
+  }
+  return std::nullopt;
+}
+
 }  // namespace
 
 HeaderView::Iterator& HeaderView::Iterator::operator++() noexcept {
@@ -35,23 +47,21 @@ HeaderView::Iterator& HeaderView::Iterator::operator++() noexcept {
 }
 
 std::optional<std::string_view> HeaderView::find(std::string_view name) const noexcept {
-  for (const HeaderField& field : *this) {
-    if (http::equals_ignoring_case(field.name, name)) return field.value;
-  }
-  return std::nullopt;
+  std::string_view rest = lines_;
+  return take_header_value(rest, name);
 }
 
 std::vector<std::string_view> HeaderView::all(std::string_view name) const {
   std::vector<std::string_view> values;
-  for (const HeaderField& field : *this) {
-    if (http::equals_ignoring_case(field.name, name)) values.push_back(field.value);
-  }
+  std::string_view rest = lines_;
+  while (const auto value = take_header_value(rest, name)) values.push_back(*value);
   return values;
 }
 
 std::string HeaderView::joined(std::string_view name) const {
   std::string list;
-  for (const std::string_view value : all(name)) list.append(list.empty() ? "" : ", ").append(value);
+  std::string_view rest = lines_;
+  while (const auto value = take_header_value(rest, name)) list.append(list.empty() ? "" : ", ").append(*value);
   return list;
 }
 

@@ -24,7 +24,8 @@ RequestHead RequestHead::from_parts(HttpMethod method, std::string_view target, 
 
 const char* RequestHead::set_target(std::string_view target) noexcept {
   static constexpr CharacterSet plain("/-._~!$&'()*+,;=:@");
-  if (target.starts_with('/') && plain.contains_all(target)) {
+  has_plain_path = target.starts_with('/') && plain.contains_all(target);
+  if (has_plain_path) {
     path = part(target);
     return nullptr;
   }

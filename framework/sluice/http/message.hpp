@@ -49,6 +49,8 @@ struct RequestHead {
   Part host;
   Part fields;
   HttpMethod method = HttpMethod::GET;
+  /// If set, the path has nothing to decode.
+  bool has_plain_path = false;
   bool secure = false;
   io::Address peer;
   /// Of the certificate that the client showed, if any.

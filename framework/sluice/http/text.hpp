@@ -24,7 +24,12 @@ class CharacterSet {
     return size;
   }
 
-  constexpr bool contains_all(std::string_view text) const noexcept { return span(text) == text.size(); }
+  constexpr bool contains_all(std::string_view text) const noexcept {
+    // The answer is nearly always yes, so a branch for each character would only cost time.
+    bool all = true;
+    for (const char c : text) all &= contains(c);
+    return all;
+  }
 
  private:
   std::array<bool, 256> members_{};

@@ -2,29 +2,45 @@
 
 #include <sluice/http/text.hpp>
 
-#include <charconv>
+#include <array>
 
 namespace sluice::http {
 namespace {
 
+constexpr unsigned char not_a_digit = 16;
+
+constexpr auto hex_digit_values = [] {
+  std::array<unsigned char, 256> values{};
+  values.fill(not_a_digit);
+  for (unsigned char value = 0; value < 16; ++value) {
+    values[static_cast<unsigned char>("0123456789abcdef"[value])] = value;
+    values[static_cast<unsigned char>("0123456789ABCDEF"[value])] = value;
+  }
+  return values;
+}();
+
 /// The byte that the `%` at `at` stands for.
-std::optional<char> escaped_byte(std::string_view text, std::size_t at) {
+inline std::optional<char> escaped_byte(std::string_view text, std::size_t at) {
   if (text.size() - at < 3) return std::nullopt;
-  unsigned char byte = 0;
-  const char* digits = text.data() + at + 1;
-  if (std::from_chars(digits, digits + 2, byte, 16).ptr != digits + 2) return std::nullopt;
-  return static_cast<char>(byte);
+  const unsigned high = hex_digit_values[static_cast<unsigned char>(text[at + 1])];
+  const unsigned low = hex_digit_values[static_cast<unsigned char>(text[at + 2])];
+  if ((high | low) >= not_a_digit) return std::nullopt;
+  return static_cast<char>(high * 16 + low);
 }
 
 std::string decode_escapes(std::string_view text, char plus_means) {
   std::string decoded(text);
-  std::size_t size = 0;
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    const std::optional<char> escaped = text[at] == '%' ? escaped_byte(text, at) : std::nullopt;
-    decoded[size++] = escaped.value_or(text[at] == '+' ? plus_means : text[at]);
-    if (escaped) at += 2;
+  char* out = decoded.data();
+  for (std::size_t at = 0; at < text.size(); ++at, ++out) {
+    const char c = text[at];
+    *out = c == '+' ? plus_means : c;
+    if (c != '%') continue;
+    if (const std::optional<char> escaped = escaped_byte(text, at)) {
+      *out = *escaped;
+      at += 2;
+    }
   }
-  decoded.resize(size);
+  decoded.erase(static_cast<std::size_t>(out - decoded.data()));
   return decoded;
 }
 

@@ -47,7 +47,7 @@ const Value& Object::at(std::string_view key) const {
 Value& Object::operator[](std::string_view key) { return try_emplace(std::string(key), {}).first->second; }
 
 std::pair<Object::iterator, bool> Object::try_emplace(std::string key, Value value) {
-  constexpr std::size_t most_scanned = 16;
+  constexpr std::size_t most_scanned = 48;
   if (const auto existing = find(key); existing != end()) return {existing, false};
 
   const auto added = members_.emplace(end(), std::move(key), std::move(value));

@@ -111,7 +111,8 @@ class ServerResponse {
                                      Mono<ServerResponse> (*with_body)(ServerResponse, detail::Item)) const;
   Mono<ServerResponse> once_completed(detail::Source work) const;
 
-  detail::Ref<SharedParts> parts_ = detail::make_ref<SharedParts>();
+  // Not `make_ref`, which would zero it all before its members are initialised.
+  detail::Ref<SharedParts> parts_ = detail::Ref<SharedParts>::adopt(new SharedParts);
 };
 
 inline Mono<ServerResponse> ServerResponse::build() const { return {{"build"}, ServerResponse(*this)}; }

@@ -3,6 +3,7 @@
 #include <sluice/http/text.hpp>
 
 #include <algorithm>
+#include <array>
 
 namespace sluice::http {
 namespace {
@@ -107,23 +108,41 @@ std::size_t JsonSplitter::scan_value(std::string_view input) noexcept {
     state_ = is_array_ ? State::after_value : State::before_value;
     return size;
   };
-  for (std::size_t at = 0; at < input.size(); ++at) {
-    const char c = input[at];
-    if (is_bare_value_) {
-      if (is_json_space(c) || c == ',' || c == ']') return ends_after(at);
-    } else if (in_string_) {
-      in_string_ = escaped_ || c != '"';
-      escaped_ = !escaped_ && c == '\\';
-      if (!in_string_ && depth_ == 0) return ends_after(at + 1);
-    } else if (c == '"') {
-      in_string_ = true;
-    } else if (c == '{' || c == '[') {
-      ++depth_;
-    } else if ((c == '}' || c == ']') && --depth_ == 0) {
-      return ends_after(at + 1);
+  if (is_bare_value_) {
+    const std::size_t end = input.find_first_of(" \n\r\t,]");
+    return end == std::string_view::npos ? input.size() : ends_after(end);
+  }
+  static constexpr auto is_structural = [] {
+    std::array<bool, 256> members{};
+    for (const char c : std::string_view("\"{}[]")) members[static_cast<unsigned char>(c)] = true;
+    return members;
+  }();
+  for (std::size_t at = 0; at < input.size();) {
+    if (in_string_) {
+      at += scan_string(input.substr(at));
+    } else {
+      while (at + 1 < input.size() && !is_structural[static_cast<unsigned char>(input[at])]) ++at;
+      const char c = input[at++];
+      in_string_ = c == '"';
+      if (c == '{' || c == '[') ++depth_;
+      if (c == '}' || c == ']') --depth_;
     }
+    if (depth_ == 0 && !in_string_) return ends_after(at);
   }
   return input.size();
+}
+
+std::size_t JsonSplitter::scan_string(std::string_view input) noexcept {
+  const std::size_t start = std::exchange(escaped_, false) ? 1 : 0;
+  const std::size_t quote = std::min(input.find('"', start), input.size());
+  std::size_t backslashes = 0;
+  while (quote - backslashes > start && input[quote - backslashes - 1] == '\\') ++backslashes;
+  if (quote == input.size()) {
+    escaped_ = backslashes % 2 == 1;
+    return quote;
+  }
+  in_string_ = backslashes % 2 == 1;
+  return quote + 1;
 }
 
 BodyDecoder::Decoded JsonSplitter::end_value(std::string_view last_piece) {

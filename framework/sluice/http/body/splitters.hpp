@@ -58,6 +58,8 @@ class JsonSplitter final : public BodyDecoder {
   bool take_punctuation(char c);
   /// How much of `input` belongs to the present element. Leaves `in_value` if it ends there.
   std::size_t scan_value(std::string_view input) noexcept;
+  /// Passes the next quote, and leaves the string unless it is escaped. `input` is not empty.
+  std::size_t scan_string(std::string_view input) noexcept;
   Decoded end_value(std::string_view last_piece);
   std::string present_element() const;
 

@@ -27,9 +27,10 @@ std::optional<Refusal> inspect_field(std::string_view line, RequestHead& head, C
                                      KnownFields& known) {
   if (!token_characters.contains(line.front())) return Refusal{400, "a header is folded or has no name"};
   // llhttp has checked that a line which starts like this is a token, a colon and a value.
+  const char initial = to_lower(line.front());
   std::string_view value;
   const auto is = [&](std::string_view name) {
-    if (line.size() <= name.size() || line[name.size()] != ':') return false;
+    if (initial != name.front() || line.size() <= name.size() || line[name.size()] != ':') return false;
     value = trim(line.substr(name.size() + 1));
     return equals_ignoring_case(line.substr(0, name.size()), name);
   };

@@ -12,8 +12,8 @@ namespace sluice::http {
 /// llhttp for one message, paused at each step. For the parsers' source files only.
 class Stepper {
  public:
-  explicit Stepper(llhttp_type_t type) noexcept {
-    llhttp_init(&parser, type, &callbacks);
+  explicit Stepper(llhttp_type_t type) noexcept
+      : parser(type == HTTP_REQUEST ? fresh_for_request : fresh_for_response) {
     parser.data = this;
   }
   Stepper(const Stepper&) = delete;
@@ -61,7 +61,16 @@ class Stepper {
     return settings;
   }
 
+  static llhttp_t make_parser(llhttp_type_t type) noexcept {
+    llhttp_t fresh;
+    llhttp_init(&fresh, type, &callbacks);
+    return fresh;
+  }
+
   static inline const llhttp_settings_t callbacks = make_callbacks();
+  // Copying one is several times faster than `llhttp_init`.
+  static inline const llhttp_t fresh_for_request = make_parser(HTTP_REQUEST);
+  static inline const llhttp_t fresh_for_response = make_parser(HTTP_RESPONSE);
 
   ParseStep step_ = ParseStep::need_more;
 };

@@ -11,8 +11,6 @@
 namespace sluice::json::detail {
 namespace {
 
-static_assert(std::endian::native == std::endian::little, "Bytes are found in a word from its lowest bit.");
-
 // The compiler's own vectors, which become SSE2 or NEON.
 using Block = unsigned char __attribute__((vector_size(16)));
 using Halves = std::uint64_t __attribute__((vector_size(16)));
@@ -25,10 +23,6 @@ inline Halves bytes_to_escape(Block block) noexcept {
 inline Halves non_ascii_bytes(Block block) noexcept { return std::bit_cast<Halves>(block & 0x80); }
 
 inline bool any_marked(Halves marks) noexcept { return (marks[0] | marks[1]) != 0; }
-
-inline int first_marked(Halves marks) noexcept {
-  return marks[0] != 0 ? std::countr_zero(marks[0]) / 8 : 8 + std::countr_zero(marks[1]) / 8;
-}
 
 template <class Word>
 inline Word copy_word(const char* from, char* to) noexcept {
@@ -57,32 +51,45 @@ inline Word copy_word(const char* from, char* to) noexcept {
   return std::bit_cast<Block>(seen);
 }
 
-/// The letter that follows the backslash, or 0 for a byte that stands for itself.
-constexpr auto escape_letters = [] {
-  std::array<char, 256> letters{};
-  for (std::size_t control = 0; control < 0x20; ++control) letters[control] = 'u';
-  letters['\b'] = 'b';
-  letters['\f'] = 'f';
-  letters['\n'] = 'n';
-  letters['\r'] = 'r';
-  letters['\t'] = 't';
-  letters['"'] = '"';
-  letters['\\'] = '\\';
-  return letters;
+/// How a byte is written. A size of 6 stands for `\u00XX`.
+struct ByteSpelling {
+  std::array<char, 2> text;
+  std::uint16_t size;
+};
+
+constexpr std::size_t longest_escape = 6;
+
+constexpr auto byte_spellings = [] {
+  std::array<ByteSpelling, 256> spellings{};
+  for (std::size_t byte = 0; byte < 256; ++byte) {
+    spellings[byte] =
+        byte < 0x20 ? ByteSpelling{{'\\', 'u'}, longest_escape} : ByteSpelling{{static_cast<char>(byte)}, 1};
+  }
+  constexpr std::string_view bytes = "\b\f\n\r\t\"\\";
+  constexpr std::string_view letters = "bfnrt\"\\";
+  for (std::size_t i = 0; i < bytes.size(); ++i) {
+    spellings[static_cast<unsigned char>(bytes[i])] = {{'\\', letters[i]}, 2};
+  }
+  return spellings;
 }();
 
-/// Writes the escape for the byte at `from`, and leaves room for the text after it and the closing quote.
-inline char* put_escape(const char* from, const char* end, char* at, ByteBuffer& out) {
-  const auto byte = static_cast<unsigned char>(*from);
-  at = make_room(static_cast<std::size_t>(end - from) + 6, at, out);
-  at[0] = '\\';
-  at[1] = escape_letters[byte];
-  if (at[1] != 'u') return at + 2;
-  at[2] = '0';
-  at[3] = '0';
-  at[4] = static_cast<char>('0' + byte / 16);
-  at[5] = "0123456789abcdef"[byte % 16];
-  return at + 6;
+/// Writes `count` bytes with no branch on which are escaped, since that cannot be predicted. Leaves room for the text
+/// after them and the closing quote.
+[[gnu::always_inline]] inline char* put_spelled(const char* from, std::size_t count, const char* end, char* at,
+                                                ByteBuffer& out) {
+  at = make_room(static_cast<std::size_t>(end - from) + count * longest_escape + 1, at, out);
+#pragma GCC unroll 4
+  for (std::size_t i = 0; i < count; ++i) {
+    const auto byte = static_cast<unsigned char>(from[i]);
+    const std::size_t size = byte_spellings[byte].size;
+    std::memcpy(at, byte_spellings[byte].text.data(), 2);
+    if (size == longest_escape) [[unlikely]] {
+      const std::array<char, 4> digits{'0', '0', static_cast<char>('0' + byte / 16), "0123456789abcdef"[byte % 16]};
+      std::memcpy(at + 2, digits.data(), digits.size());
+    }
+    at += size;
+  }
+  return at;
 }
 
 struct Escaped {
@@ -97,27 +104,14 @@ Escaped put_escaped(std::string_view text, char* at, ByteBuffer& out) {
   while (static_cast<std::size_t>(end - from) > block_size) {
     const auto block = copy_word<Block>(from, at);
     seen |= block;
-    if (const Halves marks = bytes_to_escape(block); any_marked(marks)) {
-      const int plain = first_marked(marks);
-      at = put_escape(from + plain, end, at + plain, out);
-      from += plain + 1;
-    } else {
-      from += block_size;
-      at += block_size;
-    }
+    at = any_marked(bytes_to_escape(block)) ? put_spelled(from, block_size, end, at, out) : at + block_size;
+    from += block_size;
   }
 
   const Block tail = copy_short(from, static_cast<std::size_t>(end - from), at);
   const bool has_non_ascii = any_marked(non_ascii_bytes(seen | tail));
   if (!any_marked(bytes_to_escape(tail))) return {at + (end - from), has_non_ascii};
-  for (; from != end; ++from) {
-    if (escape_letters[static_cast<unsigned char>(*from)] == 0) {
-      *at++ = *from;
-    } else {
-      at = put_escape(from, end, at, out);
-    }
-  }
-  return {at, has_non_ascii};
+  return {put_spelled(from, static_cast<std::size_t>(end - from), end, at, out), has_non_ascii};
 }
 
 /// Nearly all text is valid, so it is written first, and written again only if it turns out to need repair.
