@@ -53,6 +53,26 @@ struct StaticSite {
 
 }  // namespace
 
+TEST_CASE("where there is no such file, another route's 405 or 406 stands") {
+  const support::ScratchFolder folder;
+  folder.write("public/login", "the form");
+  folder.write("public/summary", "the page");
+  const auto answer = [] { return "the route"; };
+  RouterFunction routes = route().add(static_files(folder / "public"));
+  for (const char* path : {"/login", "/logout", "/api/{id}"}) routes.POST(path, answer);
+  for (const char* path : {"/summary", "/report"}) routes.GET(path, answer).produces("text/csv");
+  const support::TestServer web(routes.PUT("/{name}", answer).GET("/beta", predicates::header("X-Beta"), answer));
+
+  CHECK(web.get("/logout").status == 405);
+  CHECK(web.get("/api/7").header("allow") == "POST, OPTIONS");
+  CHECK(web.get("/report", {"Accept: text/html"}).status == 406);
+  CHECK(web.get("/report", {"Accept: text/csv"}).body == "the route");
+  CHECK(web.get("/login").body == "the form");
+  CHECK(web.get("/summary", {"Accept: text/html"}).body == "the page");
+  CHECK(web.get("/not-uploaded-yet").status == 404);
+  CHECK(web.get("/beta").status == 404);
+}
+
 TEST_CASE("a file is served with the type of its extension, and a folder as its index") {
   const StaticSite site;
   const std::pair<std::string, std::string> types[] = {{"a.CSS", "text/css; charset=utf-8"},

@@ -85,7 +85,12 @@ RouterFunction static_files(const std::string& root, FileOptions options, detail
   }
   auto serve_folder = [folder = std::filesystem::absolute(root).string(),
                        options = std::move(options)](const ServerRequest& request) {
-    return send_file(request, folder, request.path_variable("path"), options);
+    Mono<ServerResponse> response = send_file(request, folder, request.path_variable("path"), options);
+    const std::optional<Error>& refusal = request.state()->nearer_refusal;
+    if (!refusal) return response;
+    return response.on_error_resume<ResponseStatusException>(
+        [](const ResponseStatusException& error) { return error.status == 404; },
+        [refusal = *refusal](const ResponseStatusException&) { return mono::error<ServerResponse>(refusal); });
   };
   return route().GET("/{*path}", std::move(serve_folder), where);
 }

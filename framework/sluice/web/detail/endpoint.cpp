@@ -32,12 +32,17 @@ HandlerFunction producing(HandlerFunction handler, const std::vector<std::string
   };
 }
 
-HandlerFunction refusing(int status, const char* words, const std::vector<std::string>& types) {
-  std::string detail;
-  for (const std::string& type : types) detail.append(detail.empty() ? words : " or ").append(media::essence(type));
-  return [status, detail](const ServerRequest&) {
-    return mono::error<ServerResponse>(ResponseStatusException(status, detail));
-  };
+HandlerFunction refusing(const ResponseStatusException& refusal) {
+  return [refusal](const ServerRequest&) { return mono::error<ServerResponse>(refusal); };
+}
+
+std::string allow_header(unsigned allowed) {
+  allowed |= method_bit(HttpMethod::OPTIONS);
+  std::string allow;
+  for (const std::string_view method : http::method_names) {
+    if ((allowed & method_bit(http::parse_method(method))) != 0) allow.append(allow.empty() ? "" : ", ").append(method);
+  }
+  return allow;
 }
 
 std::set<std::string> condition_keys(const std::vector<Condition>& conditions) {
@@ -53,16 +58,30 @@ Endpoint::Endpoint(const ListedRoute& listed, const RouterFunction& served, Ref<
       names_path(listed.names_path),
       conditions(listed.conditions),
       offers(listed.types(Predicate::Kind::accept)),
+      body_types(listed.types(Predicate::Kind::content_type)),
       route(std::move(matched)),
       description(listed.describe()),
       options(listed.scope.wrap(&answer_unmatched)) {
+  const std::vector<PathPattern::Segment>& segments = route->pattern.segments();
+  for (std::size_t index = 0; index < segments.size(); ++index) {
+    if (segments[index].kind == PathPattern::Segment::Kind::literal) named_depth = index + 1;
+  }
   const RouteSpec& spec = *listed.spec;
   handler =
       listed.scope.wrap(producing(spec.handler_for ? spec.handler_for(served) : spec.handler.function, spec.produces));
   if (conditions.empty()) return;
-  unsupported_type =
-      listed.scope.wrap(refusing(415, "expected Content-Type ", listed.types(Predicate::Kind::content_type)));
-  unacceptable = listed.scope.wrap(refusing(406, "this can be sent as ", offers));
+  unsupported_type = listed.scope.wrap(refusing(refusal(Verdict::unsupported_type)));
+  unacceptable = listed.scope.wrap(refusing(refusal(Verdict::unacceptable)));
+}
+
+ResponseStatusException Endpoint::refusal(Verdict verdict) const {
+  const bool is_for_accept = verdict == Verdict::unacceptable;
+  const char* opening = is_for_accept ? "this can be sent as " : "expected Content-Type ";
+  std::string detail;
+  for (const std::string& type : is_for_accept ? offers : body_types) {
+    detail.append(detail.empty() ? opening : " or ").append(media::essence(type));
+  }
+  return ResponseStatusException(is_for_accept ? 406 : 415, detail);
 }
 
 bool Endpoint::outranks(const Endpoint& other) const noexcept {
@@ -74,17 +93,17 @@ bool Endpoint::takes_same_requests(const Endpoint& other) const {
   return methods == other.methods && condition_keys(conditions) == condition_keys(other.conditions);
 }
 
+Error method_not_allowed(unsigned allowed) {
+  const std::string allow = allow_header(allowed);
+  return ResponseStatusException(405, "this path takes " + allow).header("Allow", allow);
+}
+
 Mono<ServerResponse> answer_unmatched(const ServerRequest& request) {
-  unsigned allowed = request.state()->allowed_methods;
+  const unsigned allowed = request.state()->allowed_methods;
   if (request.path() == "*") return ServerResponse::no_content().build();
   if (allowed == 0) return mono::error(nothing_found());
-  allowed |= method_bit(HttpMethod::OPTIONS);
-  std::string allow;
-  for (const std::string_view method : http::method_names) {
-    if ((allowed & method_bit(http::parse_method(method))) != 0) allow.append(allow.empty() ? "" : ", ").append(method);
-  }
-  if (request.method() == HttpMethod::OPTIONS) return ServerResponse::no_content().header("Allow", allow).build();
-  return mono::error(ResponseStatusException(405, "this path takes " + allow).header("Allow", allow));
+  if (request.method() != HttpMethod::OPTIONS) return mono::error(method_not_allowed(allowed));
+  return ServerResponse::no_content().header("Allow", allow_header(allowed)).build();
 }
 
 }  // namespace sluice::detail

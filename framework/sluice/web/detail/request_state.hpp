@@ -3,6 +3,7 @@
 #include <sluice/http/exchange.hpp>
 #include <sluice/http/limits.hpp>
 #include <sluice/reactive/context.hpp>
+#include <sluice/reactive/error.hpp>
 #include <sluice/web/detail/path_pattern.hpp>
 #include <sluice/web/detail/response_watcher.hpp>
 
@@ -61,6 +62,8 @@ struct RequestState final : Counted {
   Ref<const MatchedRoute> route;
   /// For a request that no route takes: a bit for each HttpMethod that its path does have.
   unsigned allowed_methods = 0;
+  /// The 405, 406 or 415 of a route that names more of the path than the one that took the request.
+  std::optional<Error> nearer_refusal;
 
   // Touched only on the loop.
 

@@ -24,6 +24,8 @@ class EndpointChoice {
  public:
   explicit EndpointChoice(RequestState& request) noexcept : request_(request) {}
 
+  bool has_plain_path() const noexcept { return request_.head.has_plain_path; }
+
   /// `endpoints` share a path, and are in order of rank.
   const Endpoint* choose(const std::vector<Endpoint>& endpoints) {
     const Endpoint* chosen = nullptr;
@@ -43,6 +45,18 @@ class EndpointChoice {
     return use(*refused_, verdict_ == Verdict::unacceptable ? refused_->unacceptable : refused_->unsupported_type);
   }
 
+  /// With one chosen: keeps what nearer routes would have answered, for a handler that turns out to have nothing.
+  void note_nearer_refusal(const Endpoint& chosen) {
+    if (named_depth_ <= chosen.named_depth) [[likely]] {
+      return;
+    }
+    if (refused_ == nullptr) {
+      request_.nearer_refusal = method_not_allowed(request_.allowed_methods);
+    } else if (verdict_ != Verdict::other) {
+      request_.nearer_refusal = refused_->refusal(verdict_);
+    }
+  }
+
   const HandlerFunction* use(const Endpoint& endpoint, const HandlerFunction& answer) {
     request_.route = endpoint.route;
     return &answer;
@@ -55,6 +69,7 @@ class EndpointChoice {
     const Verdict verdict = allowed || !endpoint.names_path ? test(endpoint) : Verdict::pass;
     // A route for any path says nothing about this one, unless its other conditions hold.
     if (verdict == Verdict::other && !endpoint.names_path) return false;
+    if (!allowed || verdict != Verdict::pass) named_depth_ = std::max(named_depth_, endpoint.named_depth);
     if (!allowed) {
       note_other_method(endpoint);
     } else if (verdict != Verdict::pass && (refused_ == nullptr || verdict > verdict_)) {
@@ -88,6 +103,8 @@ class EndpointChoice {
   const Endpoint* on_path_ = nullptr;
   const Endpoint* refused_ = nullptr;
   Verdict verdict_ = Verdict::other;
+  /// The greatest among the endpoints that have refused.
+  std::size_t named_depth_ = 0;
 };
 
 }  // namespace
@@ -97,12 +114,13 @@ struct RouteTable::Node {
     using is_transparent = void;
   };
 
+  /// Among this many, a scan costs less than hashing.
+  static constexpr std::size_t few = 12;
+
   const Node* literal_child(std::string_view text) const {
-    // Among a few, sizes rule most out for less than hashing costs.
-    constexpr std::size_t few = 12;
     if (literals.size() <= few) {
-      for (const auto& [key, child] : literals) {
-        if (key == text) return child.get();
+      for (const auto& [key, child] : first_literals) {
+        if (key.size() == text.size() && key.front() == text.front() && key == text) return child->get();
       }
       return nullptr;
     }
@@ -123,7 +141,7 @@ struct RouteTable::Node {
   const Endpoint* search_children(std::string_view segment, std::string_view below, EndpointChoice& choice) const {
     if (!literals.empty() || !regexes.empty()) {
       std::string storage;
-      const std::string_view text = decoded_segment(segment, storage);
+      const std::string_view text = choice.has_plain_path() ? segment : decoded_segment(segment, storage);
       const Node* literal = literal_child(text);
       const Endpoint* found = literal != nullptr ? literal->search(below, choice) : nullptr;
       for (auto entry = regexes.begin(); found == nullptr && entry != regexes.end(); ++entry) {
@@ -136,7 +154,11 @@ struct RouteTable::Node {
 
   std::unique_ptr<Node>& child(const PathPattern::Segment& segment) {
     using Kind = PathPattern::Segment::Kind;
-    if (segment.kind == Kind::literal) return literals[segment.text];
+    if (segment.kind == Kind::literal) {
+      const auto [entry, is_new] = literals.try_emplace(segment.text);
+      if (is_new && literals.size() <= few) first_literals.emplace_back(entry->first, &entry->second);
+      return entry->second;
+    }
     if (segment.kind == Kind::variable) return variable;
     if (segment.kind != Kind::regex) return segment.kind == Kind::rest ? rest : anything;
     for (auto& [regex, node] : regexes) {
@@ -164,6 +186,8 @@ struct RouteTable::Node {
   }
 
   std::unordered_map<std::string, std::unique_ptr<Node>, SegmentHash, std::equal_to<>> literals;
+  /// The first few of those, side by side in memory.
+  std::vector<std::pair<std::string_view, const std::unique_ptr<Node>*>> first_literals;
   std::vector<std::pair<Regex, std::unique_ptr<Node>>> regexes;
   std::unique_ptr<Node> variable;
   std::unique_ptr<Node> rest;
@@ -191,7 +215,10 @@ const HandlerFunction& RouteTable::match(RequestState& request) const {
   EndpointChoice choice(request);
   try {
     const Endpoint* found = path == "*" ? nullptr : root_->search(path, choice);
-    if (found != nullptr) return *choice.use(*found, found->handler);
+    if (found != nullptr) {
+      choice.note_nearer_refusal(*found);
+      return *choice.use(*found, found->handler);
+    }
   } catch (...) {
     drop_error(Error::current());
     request.route = no_route_;
