@@ -66,6 +66,21 @@ TEST_CASE("a transaction follows its pipeline across threads, and leaves other d
   CHECK(shop.count() == 20);
 }
 
+#if SLUICE_HAS_COROUTINES
+TEST_CASE("a transaction can be a coroutine") {
+  const Shop shop;
+  const auto add_two = [&](std::string second) {
+    return shop.db.transaction([&shop, second]() -> Mono<Long> {
+      co_await shop.add("first");
+      co_await shop.add(second);
+      co_return co_await shop.items.count();
+    });
+  };
+  CHECK(failure(add_two("first")) == Failure{"UniqueViolation"});
+  CHECK(add_two("second").block() == 2);
+}
+#endif
+
 TEST_CASE("a statement that outlives its transaction fails instead of committing alone") {
   const Shop shop;
   const Context inside = *shop.db.transaction(mono::from_callable([] { return Context::current(); })).block();

@@ -1,0 +1,3 @@
+struct Product;
+extern const data::Database db;
+extern const data::Repository<Product>& products;
