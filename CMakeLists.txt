@@ -4,7 +4,7 @@ project(sluice VERSION 0.1.0 DESCRIPTION "A reactive web microframework" LANGUAG
 option(SLUICE_BUILD_APPS "Build the sample apps" ${PROJECT_IS_TOP_LEVEL})
 option(SLUICE_BUILD_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(SLUICE_INSTALL "Give Sluice install rules" ${PROJECT_IS_TOP_LEVEL})
-option(SLUICE_CLIENT "Build sluice::client, which needs uriparser" ON)
+option(SLUICE_CLIENT "Build sluice::client, which needs uriparser" ${PROJECT_IS_TOP_LEVEL})
 option(SLUICE_DATA "Build sluice::data, which needs SQLite and libpq" ${PROJECT_IS_TOP_LEVEL})
 option(SLUICE_REDIS "Build sluice::redis, which needs hiredis" ${PROJECT_IS_TOP_LEVEL})
 option(SLUICE_WARNINGS_AS_ERRORS "Fail on a warning in Sluice's own code" OFF)

@@ -1,6 +1,11 @@
 cmake_minimum_required(VERSION 3.25)
 project(service CXX)
 
+# Turn these on to link sluice::client, sluice::data or sluice::redis.
+set(SLUICE_CLIENT OFF)
+set(SLUICE_DATA OFF)
+set(SLUICE_REDIS OFF)
+
 # Uses an installed Sluice if there is one, and otherwise builds this copy. To build on other machines too, give
 # GIT_REPOSITORY and GIT_TAG in place of SOURCE_DIR.
 include(FetchContent)

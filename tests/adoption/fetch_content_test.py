@@ -29,7 +29,7 @@ class FetchContentTest(OutsideTest):
         lists = re.sub(r"GIT_REPOSITORY \S+", f"GIT_REPOSITORY {self.repository()}", lists)
         project = self.example(
             lists.replace(FETCH, f"{RECORD_VARIABLES}record_variables(before)\n{FETCH}record_variables(after)\n"))
-        project.configure(*without("doctest", "hiredis", "PostgreSQL", "SQLite3"))
+        project.configure(*without("doctest", "hiredis", "PostgreSQL", "SQLite3", "uriparser"))
         self.assert_no_variable_leaked(project)
         self.assert_no_flag_leaked(project)
 

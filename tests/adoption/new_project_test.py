@@ -2,10 +2,9 @@
 
 import unittest
 
-from outside import CHECKOUT, LAYERS, OutsideTest, Project, run
+from outside import CHECKOUT, OutsideTest, Project, run
 
 
-@unittest.skipUnless("webtest" in LAYERS, "its test needs sluice::webtest")
 class NewProjectTest(OutsideTest):
     def new_project(self) -> Project:
         project = Project(self.scratch / "projects" / "my shop")
