@@ -1,7 +1,9 @@
 find_package(doctest REQUIRED)
+find_package(nghttp2 REQUIRED)
+find_package(OpenSSL REQUIRED)
 
-add_library(test-main STATIC support/main.cpp support/certificates.cpp support/client.cpp support/process.cpp)
-target_link_libraries(test-main PUBLIC doctest::doctest)
+add_library(test-main STATIC support/main.cpp support/certificates.cpp support/client.cpp support/http2_client.cpp support/wire.cpp support/process.cpp)
+target_link_libraries(test-main PUBLIC doctest::doctest nghttp2::nghttp2 OpenSSL::SSL)
 target_include_directories(test-main PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}")
 target_compile_features(test-main PUBLIC cxx_std_20)
 target_compile_definitions(test-main PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS DOCTEST_CONFIG_USE_STD_HEADERS

@@ -1,2 +1,2 @@
 find_package(llhttp REQUIRED)
-sluice_add_tests(http THREADED SOURCES *.cpp LIBRARIES sluice::web llhttp::llhttp)
+sluice_add_tests(http THREADED SOURCES *.cpp LIBRARIES sluice::web sluice::test llhttp::llhttp)

@@ -25,6 +25,12 @@ Authority::Authority() {
   request_with_new_key(name, folder_ / "ca.key", {"-x509", "-days", "2", "-out", ca()});
 }
 
+const Authority::Issued& Authority::shared_identity() {
+  static const Authority authority;
+  static const Issued identity = authority.issue();
+  return identity;
+}
+
 Authority::Issued Authority::issue(const std::string& name, const std::string& alternative_names, int days) const {
   const std::string stem = folder_ / std::to_string(++issued_);
   Issued issued{stem + ".pem", stem + ".key"};

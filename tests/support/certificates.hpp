@@ -15,6 +15,9 @@ class Authority {
 
   Authority();
 
+  /// A certificate for this machine that lasts as long as the program, for clients that check nothing.
+  static const Issued& shared_identity();
+
   /// The authority's own certificate.
   std::string ca() const { return folder_ / "ca.pem"; }
 

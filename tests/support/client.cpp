@@ -1,16 +1,10 @@
 #include <support/client.hpp>
 
-#include <netdb.h>
-#include <netinet/in.h>
-#include <netinet/tcp.h>
-#include <poll.h>
 #include <strings.h>
-#include <sys/socket.h>
-#include <unistd.h>
+#include <support/http2_client.hpp>
 
 #include <algorithm>
 #include <stdexcept>
-#include <system_error>
 
 namespace support {
 namespace {
@@ -23,18 +17,6 @@ bool same_name(std::string_view a, std::string_view b) {
 bool names(const HeaderLines& lines, std::string_view name) {
   return std::any_of(lines.begin(), lines.end(),
                      [name](std::string_view line) { return same_name(line.substr(0, line.find(':')), name); });
-}
-
-bool is_ready(int socket, short event, int milliseconds) {
-  pollfd watched{.fd = socket, .events = event};
-  int ready = -1;
-  while (ready < 0) ready = poll(&watched, 1, milliseconds);
-  return ready > 0;
-}
-
-void await(int socket, short event) {
-  constexpr int one_minute = 60'000;
-  if (!is_ready(socket, event, one_minute)) throw std::runtime_error("the server did nothing for a minute");
 }
 
 }  // namespace
@@ -52,37 +34,25 @@ bool Response::has_header(std::string_view name) const {
                      [name](const auto& field) { return same_name(field.first, name); });
 }
 
-Client::Client(std::uint16_t port, const std::string& host, int receive_buffer) {
-  const addrinfo wanted{.ai_flags = AI_NUMERICHOST | AI_NUMERICSERV, .ai_socktype = SOCK_STREAM};
-  addrinfo* found = nullptr;
-  if (getaddrinfo(host.c_str(), std::to_string(port).c_str(), &wanted, &found) != 0) {
-    throw std::runtime_error(host + " is not a numeric address");
-  }
-  socket_ = socket(found->ai_family, SOCK_STREAM | SOCK_CLOEXEC, 0);
-  const int on = 1;
-  setsockopt(socket_, IPPROTO_TCP, TCP_NODELAY, &on, sizeof on);
-  if (receive_buffer > 0) setsockopt(socket_, SOL_SOCKET, SO_RCVBUF, &receive_buffer, sizeof receive_buffer);
-  const int failure = connect(socket_, found->ai_addr, found->ai_addrlen) == 0 ? 0 : errno;
-  freeaddrinfo(found);
-  if (failure != 0) {
-    close();
-    throw std::system_error(failure, std::generic_category(), "connect");
-  }
+Client::Client(std::uint16_t port, const std::string& host, int receive_buffer, Protocol protocol)
+    : wire_(std::make_unique<Wire>(port, host, receive_buffer, protocol)) {
+  if (!protocol.http2) return;
+  http2_ = std::make_unique<Http2Client>(*wire_);
+  http2_->flush();
 }
 
-Client::Client(Client&& other) noexcept
-    : socket_(std::exchange(other.socket_, -1)),
-      input_(std::move(other.input_)),
-      input_used_(other.input_used_),
-      events_(std::move(other.events_)),
-      events_used_(other.events_used_),
-      heads_(std::move(other.heads_)),
-      left_(other.left_),
-      body_(other.body_),
-      was_reset_(other.was_reset_) {}
+Client::Client(Client&& other) noexcept = default;
+
+Client::~Client() = default;
 
 void Client::send_request(std::string_view method, std::string_view target, const HeaderLines& headers,
                           std::string_view body) {
+  if (http2_) {
+    stream_ = http2_->queue(method, target, headers, body);
+    unanswered_.push_back(stream_);
+    send("");
+    return;
+  }
   std::string text = std::string(method).append(" ").append(target).append(" HTTP/1.1\r\n");
   if (!names(headers, "host")) text += "Host: localhost\r\n";
   if (!body.empty() && !names(headers, "content-length") && !names(headers, "transfer-encoding")) {
@@ -104,6 +74,12 @@ Response Client::read_head() {
   body_ = Body::aborted;
   events_.clear();
   events_used_ = 0;
+  if (http2_) {
+    if (!unanswered_.empty()) reading_ = unanswered_.front();
+    response = http2_->read_head(reading_);
+    if (response.status != 100) std::erase(unanswered_, reading_);
+    return response;
+  }
   const std::optional<std::string> status_line = read_line();
   if (!status_line) return {};
   if (!status_line->starts_with("HTTP/1.1 ")) throw std::runtime_error("not a status line: " + *status_line);
@@ -139,11 +115,12 @@ Response Client::read_response() {
 
 std::string Client::read_some() {
   if (events_used_ < events_.size()) return events_.substr(std::exchange(events_used_, events_.size()));
+  if (http2_) return http2_->read_some(reading_);
   if (body_ == Body::chunk_size) read_chunk_size();
   if (body_ == Body::finished || body_ == Body::aborted) return {};
   std::string bytes = take(body_ == Body::until_close ? std::string::npos : left_);
   if (bytes.empty()) {
-    body_ = body_ == Body::until_close && !was_reset_ ? Body::finished : Body::aborted;
+    body_ = body_ == Body::until_close && !was_reset() ? Body::finished : Body::aborted;
   } else if (body_ != Body::until_close) {
     left_ -= bytes.size();
     if (left_ > 0) return bytes;
@@ -192,52 +169,45 @@ std::optional<std::string> Client::read_event() {
   return events_.substr(start, end - start);
 }
 
-void Client::close() noexcept {
-  if (socket_ >= 0) ::close(std::exchange(socket_, -1));
-}
-
-void Client::reset() noexcept {
-  const linger at_once{.l_onoff = 1, .l_linger = 0};
-  setsockopt(socket_, SOL_SOCKET, SO_LINGER, &at_once, sizeof at_once);
-  close();
-}
+bool Client::finished() const noexcept { return http2_ ? http2_->stream(reading_).finished : body_ == Body::finished; }
 
 bool Client::send(std::string_view bytes) {
-  while (!bytes.empty()) {
-    await(socket_, POLLOUT);
-    const ssize_t sent = ::send(socket_, bytes.data(), bytes.size(), MSG_NOSIGNAL | MSG_DONTWAIT);
-    if (sent < 0 && errno != EAGAIN) {
-      was_reset_ = true;
-      return false;
-    }
-    if (sent > 0) bytes.remove_prefix(static_cast<std::size_t>(sent));
-  }
-  return true;
+  if (stream_ == 0) return wire_->send(bytes);
+  http2_->queue_body(stream_, bytes);
+  const Http2Client::Stream& stream = http2_->stream(stream_);
+  bool open = http2_->flush();
+  while (open && !stream.closed && !stream.unsent.empty()) open = http2_->receive();
+  return open && stream.unsent.empty();
 }
 
 std::size_t Client::try_send(std::string_view bytes) {
-  return static_cast<std::size_t>(
-      std::max<ssize_t>(0, ::send(socket_, bytes.data(), bytes.size(), MSG_NOSIGNAL | MSG_DONTWAIT)));
+  if (stream_ == 0) return wire_->try_send(bytes);
+  has_input();
+  if (!http2_->stream(stream_).unsent.empty()) return 0;
+  bytes = bytes.substr(0, 65536);
+  http2_->queue_body(stream_, bytes);
+  http2_->flush();
+  return bytes.size();
 }
 
-void Client::half_close() noexcept { shutdown(socket_, SHUT_WR); }
-
-bool Client::has_input() { return input_used_ < input_.size() || is_ready(socket_, POLLIN, 0); }
+bool Client::has_input() {
+  if (stream_ == 0) return input_used_ < input_.size() || wire_->has_input();
+  while (wire_->has_input()) {
+    if (!http2_->receive()) return true;
+  }
+  const Http2Client::Stream& stream = http2_->stream(stream_);
+  return !stream.heads.empty() || !stream.body.empty() || stream.closed;
+}
 
 std::string Client::read_until_closed() {
-  while (receive()) {
+  while (http2_ ? http2_->receive() : receive()) {
   }
-  return input_.substr(std::exchange(input_used_, input_.size()));
+  return reading_ != 0 ? read_rest() : input_.substr(std::exchange(input_used_, input_.size()));
 }
 
 bool Client::receive() {
   input_.erase(0, std::exchange(input_used_, 0));
-  await(socket_, POLLIN);
-  char bytes[65536];
-  const ssize_t size = recv(socket_, bytes, sizeof bytes, 0);
-  if (size < 0) was_reset_ = true;
-  if (size > 0) input_.append(bytes, static_cast<std::size_t>(size));
-  return size > 0;
+  return wire_->receive(input_);
 }
 
 std::optional<std::string> Client::read_line() {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <support/wire.hpp>
+
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -26,16 +28,17 @@ struct Response {
   bool finished = false;
 };
 
-/// A blocking HTTP/1.1 connection to a test's own server. It shares no code with the framework.
-/// It throws std::runtime_error for bad framing, and when nothing has happened for a minute.
+class Http2Client;
+
+/// A blocking connection to a test's own server, whose responses are read in turn. It shares no code with the
+/// framework. It throws std::runtime_error for bad framing, and when nothing has happened for a minute.
 class Client {
  public:
   /// Throws if the connection is refused. A small `receive_buffer` makes a client that does not read felt sooner.
-  explicit Client(std::uint16_t port, const std::string& host = "127.0.0.1", int receive_buffer = 0);
+  explicit Client(std::uint16_t port, const std::string& host = "127.0.0.1", int receive_buffer = 0,
+                  Protocol protocol = {});
   Client(Client&& other) noexcept;
-  ~Client() { close(); }
-
-  // What any version of HTTP can do.
+  ~Client();
 
   /// Adds Host, and Content-Length for a body, unless `headers` has them or a Transfer-Encoding.
   void send_request(std::string_view method, std::string_view target, const HeaderLines& headers = {},
@@ -53,24 +56,24 @@ class Client {
   /// The next event-stream frame as it was sent, without its blank line: `id: 1\ndata: x`. Nothing once it is over.
   std::optional<std::string> read_event();
   /// Whether the last body reached its proper end.
-  bool finished() const noexcept { return body_ == Body::finished; }
-  void close() noexcept;
+  bool finished() const noexcept;
+  void close() noexcept { wire_->close(); }
   /// Closes so that the server sees an error.
-  void reset() noexcept;
+  void reset() noexcept { wire_->reset(); }
 
-  // The connection itself.
+  // The connection itself or, on HTTP/2, the bodies of the last request and its response.
 
   /// Returns false if the server has closed.
   bool send(std::string_view bytes);
   /// Sends what the kernel takes without waiting, and returns how much that was.
   std::size_t try_send(std::string_view bytes);
-  void half_close() noexcept;
+  void half_close() noexcept { wire_->half_close(); }
   /// Whether a read would return at once.
   bool has_input();
   /// All that is still to come, as it is sent, until the server closes.
   std::string read_until_closed();
   /// Whether the connection ended with a reset.
-  bool was_reset() const noexcept { return was_reset_; }
+  bool was_reset() const noexcept { return wire_->was_reset(); }
 
  private:
   enum class Body : std::uint8_t { sized, chunk_size, chunk_data, until_close, finished, aborted };
@@ -80,7 +83,12 @@ class Client {
   std::string take(std::size_t at_most);
   void read_chunk_size();
 
-  int socket_ = -1;
+  std::unique_ptr<Wire> wire_;
+  std::unique_ptr<Http2Client> http2_;
+  /// The HTTP/2 streams of the last request, of the last head that was read, and of the heads to come.
+  int stream_ = 0;
+  int reading_ = 0;
+  std::vector<int> unanswered_;
   std::string input_;
   std::size_t input_used_ = 0;
   /// Body bytes that `read_event` has read and not yet returned.
@@ -90,7 +98,6 @@ class Client {
   std::vector<bool> heads_;
   std::size_t left_ = 0;
   Body body_ = Body::aborted;
-  bool was_reset_ = false;
 };
 
 }  // namespace support

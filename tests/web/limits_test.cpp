@@ -3,6 +3,8 @@
 #include <support/captured_log.hpp>
 #include <support/test_server.hpp>
 
+#include <future>
+
 using namespace sluice;
 using namespace std::chrono_literals;
 using support::Client;
@@ -36,6 +38,7 @@ TEST_CASE("the default limits are the documented ones") {
   CHECK(limits.max_body == 16 << 20);
   CHECK(limits.max_collected == 512 << 20);
   CHECK(limits.max_json_depth == 128);
+  CHECK(limits.max_streams == 256);
   CHECK(limits.head_timeout == 10s);
   CHECK(limits.body_timeout == 30s);
   CHECK(limits.idle_timeout == 75s);
@@ -90,12 +93,12 @@ TEST_CASE("connections past the cap wait, with one line in the log, until there 
   const TestServer web(collecting_routes(), {.max_connections = 2}, 2);
   Client first = web.connect();
   Client second = web.connect();
-  Client third = web.send("POST", "/size", {}, "abc");
+  auto third = std::async(std::launch::async, [&] { return web.post("/size", "abc").body; });
   CHECK(eventually([&] { return log.contains("the connection limit is reached"); }));
   CHECK(first.request("POST", "/size").body == "0");
   CHECK(second.request("POST", "/size").body == "0");
-  CHECK_FALSE(third.has_input());
+  CHECK(third.wait_for(0s) == std::future_status::timeout);
   first.close();
-  CHECK(third.read_response().body == "3");
+  CHECK(third.get() == "3");
   CHECK(log.text().find("limit is reached") == log.text().rfind("limit is reached"));
 }

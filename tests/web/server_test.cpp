@@ -85,7 +85,8 @@ struct Stoppable {
 TEST_CASE("a server answers as soon as start returns, and deals connections out to all its loops") {
   const auto thread_name = [] { return std::hash<std::thread::id>()(std::this_thread::get_id()); };
   const TestServer web(route().GET("/", thread_name), {}, 3);
-  CHECK(web.server.url() == "http://127.0.0.1:" + std::to_string(web.server.port()));
+  CHECK(web.server.url() ==
+        (web.protocol.tls ? "https://127.0.0.1:" : "http://127.0.0.1:") + std::to_string(web.server.port()));
   std::set<std::string> threads;
   for (int request = 0; request < 9; ++request) threads.insert(web.get("/").body);
   CHECK(threads.size() == 3);

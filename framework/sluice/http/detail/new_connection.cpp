@@ -1,4 +1,5 @@
 #include <sluice/http/http1/server_connection.hpp>
+#include <sluice/http/http2/server_session.hpp>
 #include <sluice/io/tls_session.hpp>
 #include <sluice/reactive/detail/worker.hpp>
 #include <sluice/reactive/logging.hpp>
@@ -21,11 +22,17 @@ class NewConnection final : public Connection, private io::Socket::Events {
   void on_data(std::string_view bytes) noexcept override {
     if (host_.is_stopping()) return;
     if (const io::TlsContext* tls = host_.tls()) return start_tls(*tls, bytes);
-    hand_over<ServerConnection>(bytes);
+    constexpr std::string_view http2_opening = "PRI * HTTP/2.0\r\n";
+    if (!opening_.empty()) bytes = opening_.append(bytes);
+    if (bytes.starts_with(http2_opening)) return hand_over<http2::ServerSession>(bytes);
+    if (!http2_opening.starts_with(bytes)) return hand_over<ServerConnection>(bytes);
+    if (opening_.empty()) opening_ = bytes;
   }
 
   void on_secured() noexcept override {
-    if (!host_.is_stopping()) hand_over<ServerConnection>({});
+    if (host_.is_stopping()) return;
+    if (socket_.speaks_http2()) return hand_over<http2::ServerSession>({});
+    hand_over<ServerConnection>({});
   }
 
   void on_end_of_input() noexcept override { close(); }
@@ -69,6 +76,8 @@ class NewConnection final : public Connection, private io::Socket::Events {
   ConnectionHost& host_;
   const io::Address peer_;
   io::Socket socket_;
+  /// The first bytes, while they could begin either protocol.
+  std::string opening_;
   detail::Timer timer_{detail::callback<&NewConnection::close>(this)};
 };
 

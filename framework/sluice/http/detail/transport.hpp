@@ -4,11 +4,19 @@
 #include <sluice/io/file.hpp>
 #include <sluice/io/socket.hpp>
 #include <sluice/json/byte_buffer.hpp>
+#include <sluice/reactive/detail/timer.hpp>
 
 #include <memory>
 #include <string_view>
 
 namespace sluice::http {
+
+/// Schedules a connection's own job, outside the Context of whichever pipeline happened to wake it.
+inline void settle_at_end_of_turn(detail::Job& job) noexcept {
+  const Context none;
+  const ContextScope scope(none);
+  job.schedule_at_end_of_turn();
+}
 
 /// A socket with the bytes that wait on each side of it. It holds no memory while nothing waits.
 class Transport {

@@ -35,7 +35,7 @@ std::optional<Refusal> inspect_field(std::string_view line, RequestHead& head, C
     return equals_ignoring_case(line.substr(0, name.size()), name);
   };
   if (is("host")) {
-    if (++known.hosts > 1 || !is_valid_host(value)) return Refusal{400, "the Host header is repeated or invalid"};
+    if (++known.hosts > 1 || !is_valid_host(value)) return bad_host;
     head.host = head.part(value);
   } else if (is("connection")) {
     known.close = known.close || has_token(value, "close");
@@ -46,8 +46,7 @@ std::optional<Refusal> inspect_field(std::string_view line, RequestHead& head, C
     ++known.codings;
     known.chunked = equals_ignoring_case(value, "chunked");
   } else if (is("expect") && !terms.is_http10) {
-    if (!equals_ignoring_case(value, "100-continue"))
-      return Refusal{417, "only the expectation 100-continue is understood"};
+    if (!equals_ignoring_case(value, "100-continue")) return unknown_expectation;
     terms.expects_continue = true;
   }
   return std::nullopt;
@@ -73,7 +72,7 @@ std::optional<Refusal> inspect_head(RequestHead& head, ConnectionTerms& terms, c
   if (target.size() > limits.max_target) return target_too_long;
   head.method = parse_method(method);
   // llhttp ignores the body of a CONNECT, which would then be taken for the next request.
-  if (head.method == HttpMethod::other && method == "CONNECT") return Refusal{501, "this server is not a proxy"};
+  if (head.method == HttpMethod::other && method == "CONNECT") return not_a_proxy;
   head.method_name = head.part(method);
 
   const std::string_view fields = rest;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <sluice/http/detail/refusal.hpp>
 #include <sluice/http/limits.hpp>
 #include <sluice/http/message.hpp>
 
@@ -7,14 +8,7 @@
 
 namespace sluice::http {
 
-/// Why a request is not served. Nothing more can be read from its connection.
-struct Refusal {
-  int status;
-  const char* reason;
-};
-
 inline constexpr Refusal bad_line_end{400, "a line of the request does not end with CRLF"};
-inline constexpr Refusal target_too_long{414, "the request target is too long"};
 
 /// What a request's head asks of its connection.
 struct ConnectionTerms {

@@ -57,7 +57,7 @@ RequestParser::Step RequestParser::read_head(std::string_view& input) {
     const bool full = head.bytes.size() == limits_.max_head;
     const bool just_passed_longest_line = size_before <= longest_line && head.bytes.size() > longest_line;
     if (just_passed_longest_line && head.bytes.find('\n') > longest_line) return refuse(target_too_long);
-    return full ? refuse({431, "the request's headers are too large"}) : step;
+    return full ? refuse(head_too_large) : step;
   }
   const llhttp_t& parser = message_->parser;
   head.body_size = (parser.flags & F_CHUNKED) != 0 ? std::nullopt : std::optional(parser.content_length);

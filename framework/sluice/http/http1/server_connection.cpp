@@ -34,12 +34,7 @@ void ServerConnection::on_written() noexcept {
   settle_later();
 }
 
-void ServerConnection::schedule_settling() noexcept {
-  // The job serves the connection, not the pipeline that happened to wake it.
-  const Context none;
-  const ContextScope scope(none);
-  settling_.schedule_at_end_of_turn();
-}
+void ServerConnection::schedule_settling() noexcept { settle_at_end_of_turn(settling_); }
 
 void ServerConnection::settle() noexcept {
   consume_held_input();
@@ -94,7 +89,7 @@ void ServerConnection::on_timer() noexcept {
   if (expiry == ConnectionTimer::Expiry::input) {
     switch (waiting_for()) {
       case Wait::head: refuse({408, "the request's headers did not arrive in time"}); break;
-      case Wait::body: refuse({408, "the request's body stopped arriving"}); break;
+      case Wait::body: refuse(body_stalled); break;
       case Wait::nothing: break;
       default: return close();
     }
@@ -108,7 +103,7 @@ void ServerConnection::close() noexcept {
   reading_ = Reading::never;
   if (Responder* responder = std::exchange(responder_, nullptr)) responder->on_lost();
   if (BodyReader* reader = std::exchange(reader_, nullptr)) {
-    reader->on_body_error(ResponseStatusException(400, "the connection closed before the body ended"));
+    reader->on_body_error(body_cut_short.error());
   }
   timer_.stop();
   settling_.stop();

@@ -1,9 +1,9 @@
 #pragma once
 
 #include <sluice/http/connection.hpp>
+#include <sluice/http/detail/connection_timer.hpp>
 #include <sluice/http/detail/transport.hpp>
 #include <sluice/http/http1/chunk_writer.hpp>
-#include <sluice/http/http1/connection_timer.hpp>
 #include <sluice/http/http1/head_writer.hpp>
 #include <sluice/http/http1/request_parser.hpp>
 

@@ -35,8 +35,7 @@ void ServerConnection::consume_held_input() noexcept {
   if (reader_ != nullptr && reading_ != Reading::body) {
     // This reader came to a body that is empty, or that has failed.
     if (body_failure_) {
-      std::exchange(reader_, nullptr)
-          ->on_body_error(ResponseStatusException(body_failure_->status, body_failure_->reason));
+      std::exchange(reader_, nullptr)->on_body_error(body_failure_->error());
     } else {
       std::exchange(reader_, nullptr)->on_body_end();
     }
@@ -113,8 +112,7 @@ void ServerConnection::refuse(Refusal refusal) noexcept {
     return settle_later();
   }
   is_head_request_ = false;
-  const ResponseStatusException problem(refusal.status, refusal.reason);
-  respond({.status = refusal.status, .default_type = media::problem_json}, problem_details(problem));
+  refusal.answer(*this);
 }
 
 void ServerConnection::stop_reading() noexcept {
@@ -126,7 +124,7 @@ void ServerConnection::stop_reading() noexcept {
 
 void ServerConnection::act_on_end_of_input() noexcept {
   if (wants_input() && reading_ == Reading::body) {
-    refuse({400, "the client left before the body ended"});
+    refuse(body_cut_short);
   } else if (wants_input()) {
     stop_reading();
   }

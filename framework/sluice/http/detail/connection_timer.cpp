@@ -1,4 +1,4 @@
-#include <sluice/http/http1/connection_timer.hpp>
+#include <sluice/http/detail/connection_timer.hpp>
 
 #include <algorithm>
 
