@@ -76,6 +76,14 @@ function(sluice_add_tests name)
   endif()
 endfunction()
 
+# Runs <name>-tests again over each of the protocols that follow, which support::TestServer then speaks.
+function(sluice_repeat_tests_over name)
+  foreach(protocol IN LISTS ARGN)
+    add_test(NAME ${name}-${protocol} COMMAND ${name}-tests)
+    set_tests_properties(${name}-${protocol} PROPERTIES TIMEOUT 300 ENVIRONMENT SLUICE_TEST_PROTOCOL=${protocol})
+  endforeach()
+endfunction()
+
 # Registers a test that `source`, compiled with -D<case>, stops at a static_assert matching `message`.
 function(sluice_add_compile_failure source case message)
   add_test(NAME refuses-${case}

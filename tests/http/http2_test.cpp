@@ -206,6 +206,15 @@ TEST_CASE("a stream whose window stays shut is reset, and its connection serves 
   CHECK(app.cancelled == 1);
 }
 
+TEST_CASE("a client that opens its windows wide and reads nothing is paused, and then cut off") {
+  Multiplexed app({.write_timeout = 100ms}, 2'000'000'000);
+  app.client.queue("GET", "/flood", wants_events);
+  app.client.flush();
+  CHECK(eventually([&] { return app.cancelled == 1; }));
+  // The kernel's buffers hold some megabytes.
+  CHECK(app.produced < 15'000);
+}
+
 TEST_CASE("a connection with no streams is closed with GOAWAY, but one with a quiet stream is not") {
   Multiplexed app({.idle_timeout = 30ms});
   const int id = app.client.queue("GET", "/wait");

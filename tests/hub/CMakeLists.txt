@@ -6,3 +6,4 @@ target_compile_options(hub-behaviour PRIVATE -O0)
 sluice_set_warnings(hub-behaviour)
 
 sluice_add_tests(hub THREADED SOURCES *.cpp LIBRARIES hub-behaviour)
+sluice_repeat_tests_over(hub http2)

@@ -89,6 +89,11 @@ int Http2Client::queue(std::string_view method, std::string_view target, const H
                                                              {":scheme", "http"},
                                                              {":path", std::string(target)},
                                                              {":authority", "localhost"}};
+  if (constexpr std::string_view scheme = "http://"; target.starts_with(scheme)) {
+    const std::size_t path = target.find('/', scheme.size());
+    fields[2].second = target.substr(path);
+    fields[3].second = target.substr(scheme.size(), path - scheme.size());
+  }
   std::optional<std::uint64_t> size;
   for (const std::string& line : headers) {
     std::string name = line.substr(0, line.find(':'));

@@ -1,4 +1,5 @@
 sluice_add_tests(web THREADED SOURCES *.cpp LIBRARIES sluice::web sluice::test)
+sluice_repeat_tests_over(web http1-tls http2 http2-tls)
 
 sluice_add_compile_failure(mistakes/routing.cpp UNKNOWN_HANDLER_PARAMETER "parameter must be a ServerRequest, Path")
 sluice_add_compile_failure(mistakes/routing.cpp MUTABLE_HANDLER "so they cannot be mutable")

@@ -209,6 +209,7 @@ TEST_CASE("the handler time-out cancels a slow handler and leaves a stream that 
 }
 
 TEST_CASE("forwarded headers count only from named proxies, and only as far back as those go") {
+  const std::string direct = support::Protocol::under_test().tls ? "127.0.0.1 https inner" : "127.0.0.1 http inner";
   const auto seen = [](ForwardedOptions options, const support::HeaderLines& headers) {
     const auto describe = [](ServerRequest request) {
       return request.remote_address().host() + ' ' + std::string(request.scheme()) + ' ' + std::string(request.host());
@@ -220,12 +221,11 @@ TEST_CASE("forwarded headers count only from named proxies, and only as far back
   const support::HeaderLines chain = {"X-Forwarded-For: 192.0.2.66, 203.0.113.7", "X-Forwarded-For: 198.51.100.129",
                                       "X-Forwarded-Proto: HTTPS", "X-Forwarded-Host: shop.example",
                                       "Forwarded: for=192.0.2.1"};
-  CHECK(seen({.proxies = {"198.51.100.0/24"}}, chain) == "127.0.0.1 http inner");
+  CHECK(seen({.proxies = {"198.51.100.0/24"}}, chain) == direct);
   CHECK(seen({.proxies = {"127.0.0.1"}}, chain) == "198.51.100.129 https shop.example");
   CHECK(seen({.proxies = {"127.0.0.0/8", "198.51.100.128/25"}}, chain) == "203.0.113.7 https shop.example");
   CHECK(seen({.proxies = {"127.0.0.1", "198.51.100.0/25"}}, chain) == "198.51.100.129 https shop.example");
-  CHECK(seen({.proxies = {"127.0.0.1"}}, {"X-Forwarded-For: unknown", "X-Forwarded-Host: a/b"}) ==
-        "127.0.0.1 http inner");
+  CHECK(seen({.proxies = {"127.0.0.1"}}, {"X-Forwarded-For: unknown", "X-Forwarded-Host: a/b"}) == direct);
   CHECK(seen({.proxies = {"127.0.0.1"}, .headers = ForwardedHeaders::standard},
              {R"(Forwarded: for="192.0.2.66, For="[2001:db8::1]:4711";proto=https)", "X-Forwarded-For: 192.0.2.2"}) ==
         "2001:db8::1 https inner");
