@@ -1,6 +1,12 @@
 # Each file in targets/ checks one parser. Every build replays its seeds; the `fuzz` preset also links it to libFuzzer.
 set(libraries sluice::web)
 file(GLOB targets CONFIGURE_DEPENDS targets/*.cpp)
+if(SLUICE_DATA)
+  find_package(SQLite3 REQUIRED)
+  list(APPEND libraries sluice::data SQLite::SQLite3)
+else()
+  list(FILTER targets EXCLUDE REGEX "/sql\\.cpp$")
+endif()
 
 sluice_add_tests(fuzz-replay SOURCES replay_test.cpp oracle.cpp ${targets} LIBRARIES ${libraries})
 
