@@ -43,6 +43,8 @@ class SqlScanner {
   }
 
   void token() {
+    // SQLite takes a byte order mark for a space.
+    if (!is_postgres_ && skip("\xEF\xBB\xBF")) return;
     if (is_name_byte(peek())) return word();
     const char first = sql_[at_++];
     if (white_space.find(first) != std::string_view::npos) return;
@@ -62,7 +64,7 @@ class SqlScanner {
       skip_past({&first, 1});
     } else if (!is_postgres_) {
       if (first == '[') skip_past("]");
-      found_.has_native_parameter |= first == '?' || first == '$' || first == '@';
+      found_.has_native_parameter |= first == '?' || first == '$' || first == '@' || first == '#';
     } else if (first == '$') {
       dollar();
     } else if (first == '[') {
@@ -73,7 +75,7 @@ class SqlScanner {
   }
 
   void word() {
-    const std::string_view text = take_while(is_identifier_byte);
+    const std::string_view text = take_while(is_digit(peek()) ? is_name_byte : is_identifier_byte);
     if (std::exchange(wants_verb_, false)) found_.verbs.push_back(lower_case(text));
     if (is_postgres_ && (text == "E" || text == "e") && skip("'")) escaped_string();
     // Between brackets a colon after a word starts a slice's end, unless spaces show that the word is a keyword.
@@ -81,6 +83,7 @@ class SqlScanner {
   }
 
   void colon(bool follows_operand) {
+    if (!is_postgres_ && is_identifier_byte(peek()) && !starts_name(peek())) found_.has_native_parameter = true;
     if (skip(":") || !starts_name(peek()) || (open_brackets_ > 0 && follows_operand)) return;
     const std::size_t offset = at_ - 1;
     found_.parameters.push_back({offset, take_while(is_name_byte)});
