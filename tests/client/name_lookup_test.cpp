@@ -6,7 +6,7 @@
 namespace {
 
 std::atomic<bool> name_server_is_slow = false;
-std::atomic<bool> lookup_has_begun = false;
+std::atomic<int> lookups = 0;
 
 }  // namespace
 
@@ -15,7 +15,7 @@ extern "C" int getaddrinfo(const char* name, const char* service, const addrinfo
   static const auto real = reinterpret_cast<decltype(&getaddrinfo)>(dlsym(RTLD_NEXT, "getaddrinfo"));
   const std::string_view asked = name != nullptr ? name : "";
   if (!asked.ends_with(".test")) return real(name, service, wanted, found);
-  lookup_has_begun = true;
+  ++lookups;
   support::eventually([] { return !name_server_is_slow; });
   if (asked != "both.test" || real("::1", service, wanted, found) != 0) return EAI_NONAME;
   return real("127.0.0.1", service, wanted, &(*found)->ai_next);
@@ -31,11 +31,11 @@ TEST_CASE("each of a name's addresses is tried in turn") {
   CHECK(call.outcome() == "found");
 }
 
-TEST_CASE("a slow look-up holds up no other call, and a name that is not found is an error") {
+TEST_CASE("a slow look-up holds up no other call and is shared, and a name that is not found is an error") {
   name_server_is_slow = true;
-  lookup_has_begun = false;
+  lookups = 0;
   const Pending slow(text_of(WebClient::create("http://missing.test").get()));
-  CHECK(support::eventually([] { return lookup_has_begun.load(); }));
+  CHECK(support::eventually([] { return lookups > 0; }));
   const Scene other;
   other.warm_connection();
   CHECK(outcome_of(client_of("http://missing.test", {.connect_timeout = 10ms}).get()) == "<timeout>");
@@ -43,6 +43,7 @@ TEST_CASE("a slow look-up holds up no other call, and a name that is not found i
   name_server_is_slow = false;
   CHECK(slow.outcome() == "<connect>");
   CHECK(has(slow.error().what(), "the name was not found"));
+  CHECK(lookups == 1);
 }
 
 }  // namespace client_test

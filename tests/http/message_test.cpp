@@ -104,3 +104,13 @@ TEST_CASE("a Host is a name or a bracketed address, with or without a port") {
 TEST_CASE("dates are written as RFC 9110 asks") {
   CHECK(http::format_date(784111777) == "Sun, 06 Nov 1994 08:49:37 GMT");
 }
+
+TEST_CASE("a header's value may come from the same headers, however they have to grow") {
+  HttpHeaders headers;
+  const std::string value(50, 'v');
+  headers.add("A", value);
+  for (int copies = 0; copies < 20; ++copies) headers.add("B", *headers.view().find("a"));
+  headers.set("A", *headers.view().find("a"));
+  CHECK(headers.view().all("b") == std::vector<std::string_view>(20, value));
+  CHECK(headers.view().lines().ends_with("A: " + value + "\r\n"));
+}

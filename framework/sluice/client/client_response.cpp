@@ -55,7 +55,7 @@ detail::Source ClientResponse::discard_body(detail::Site site) const {
 }
 
 detail::Source ClientResponse::failure(detail::Site site) const {
-  return state_->decoded(detail::make_operator<ErrorBodyStage>(site, state_->chunks(site), state_.get()));
+  return state_->on_its_loop(detail::make_operator<ErrorBodyStage>(site, state_->chunks(site), state_.get()));
 }
 
 }  // namespace sluice

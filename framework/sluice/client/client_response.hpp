@@ -1,43 +1,12 @@
 #pragma once
 
-#include <sluice/client/detail/received_response.hpp>
+#include <sluice/client/detail/whole_body.hpp>
 #include <sluice/client/http_entity.hpp>
 #include <sluice/client/url.hpp>
 #include <sluice/http/body/decode_response.hpp>
 #include <sluice/reactive/flux.hpp>
 
 namespace sluice {
-
-namespace detail {
-
-/// Reads a whole body, and emits nothing for an empty one.
-template <class T>
-class WholeBodyStage final : public Operator {
- public:
-  WholeBodyStage(Receiver& down, std::size_t max_depth) noexcept : Operator(down), max_depth_(max_depth) {}
-
-  void on_next(Item item) noexcept override {
-    std::string& bytes = item.as<std::string>();
-    if (bytes.empty()) return;
-    attempt([&] {
-      T value = read(bytes);
-      emit(Item::of(value));
-    });
-  }
-
- private:
-  T read(std::string& bytes) const {
-    if constexpr (std::is_same_v<T, std::string> || std::is_same_v<T, DataBuffer>) {
-      return T{std::move(bytes)};
-    } else {
-      return json::parse<T>(bytes, {.max_depth = max_depth_}).value();
-    }
-  }
-
-  const std::size_t max_depth_;
-};
-
-}  // namespace detail
 
 /// A response whose head has arrived: a cheap handle that is safe on any thread. Its body can be subscribed once.
 /// When the last copy goes, a body that is still unread is given up, which frees or closes the connection.
@@ -60,8 +29,8 @@ class ClientResponse {
     if constexpr (std::is_void_v<T>) {
       return Mono<T>(discard_body(site));
     } else {
-      return Mono<T>(state_->decoded(
-          detail::make_operator<detail::WholeBodyStage<T>>(site, state_->whole(site), state_->limits().max_json_depth)));
+      return Mono<T>(state_->on_its_loop(
+          detail::make_operator<detail::TypedBodyStage<T>>(site, state_->chunks(site), state_.get())));
     }
   }
 

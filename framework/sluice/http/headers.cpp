@@ -8,16 +8,15 @@
 namespace sluice {
 namespace {
 
-std::string header_line(std::string_view name, std::string_view value) {
+void check_header(std::string_view name, std::string_view value) {
   if (!http::is_token(name)) throw std::invalid_argument(http::in_quotes(name) + " is not a valid header name");
-  if (std::any_of(value.begin(), value.end(), http::is_control)) {
+  // With no early exit, the compiler checks many bytes at a time.
+  unsigned char controls = 0;
+  for (const char c : value) controls |= static_cast<unsigned char>(http::is_control(c));
+  if (controls != 0) {
     throw std::invalid_argument("the value of header " + std::string(name) +
                                 " has a line break or other control character");
   }
-  std::string line;
-  line.reserve(name.size() + value.size() + 4);
-  line.append(name).append(": ").append(value).append("\r\n");
-  return line;
 }
 
 /// Removes lines up to the next one with this name, and gives its value.
@@ -66,13 +65,28 @@ std::string HeaderView::joined(std::string_view name) const {
 }
 
 HttpHeaders& HttpHeaders::add(std::string_view name, std::string_view value) {
-  lines_ += header_line(name, value);
+  check_header(name, value);
+  const std::size_t start = lines_.size();
+  const std::size_t size = start + name.size() + value.size() + 4;
+  // The name or the value may point into the old lines, so those last until both are copied.
+  std::string outgrown;
+  if (size > lines_.capacity()) {
+    constexpr std::size_t room_for_a_few = 160;
+    outgrown.reserve(std::max({size, 2 * start, room_for_a_few}));
+    outgrown.append(lines_).swap(lines_);
+  }
+  lines_.resize(size);
+  char* at = lines_.data() + start;
+  for (const std::string_view part : {name, std::string_view(": "), value, std::string_view("\r\n")})
+    at += part.copy(at, part.size());
   return *this;
 }
 
 HttpHeaders& HttpHeaders::set(std::string_view name, std::string_view value) {
-  const std::string line = header_line(name, value);
-  remove(name).lines_ += line;
+  if (!view().contains(name)) return add(name, value);
+  HttpHeaders added;
+  added.add(name, value);
+  remove(name).lines_ += added.lines_;
   return *this;
 }
 

@@ -15,34 +15,19 @@ Connector::Connector(const std::string& host, std::uint16_t port, Duration timeo
       uv_ip6_addr(host.c_str(), port, reinterpret_cast<sockaddr_in6*>(&literal)) == 0) {
     addresses_.push_back(literal);
   } else {
-    look_up(host, port);
+    failure_ = look_up(host, port) ? "looking up the name timed out" : "that is not a host name";
   }
-  next_address_.start_at(lookup_ != nullptr ? deadline_ : detail::now());
+  next_address_.start_at(linked() ? deadline_ : detail::now());
 }
 
 Connector::~Connector() { stop_waiting(); }
 
-void Connector::look_up(const std::string& host, std::uint16_t port) {
-  const auto on_found = [](uv_getaddrinfo_t* request, int status, addrinfo* first) {
-    auto* self = static_cast<Connector*>(request->data);
-    delete request;
-    const std::unique_ptr<addrinfo, void (*)(addrinfo*)> found(first, uv_freeaddrinfo);
-    if (self == nullptr) return;
-    self->lookup_ = nullptr;
-    if (status < 0) self->failure_ = std::string("the name was not found: ") + uv_strerror(status);
-    for (const addrinfo* each = first; each != nullptr; each = each->ai_next) {
-      std::memcpy(&self->addresses_.emplace_back(), each->ai_addr, each->ai_addrlen);
-    }
-    self->try_next_address();
-  };
-  const addrinfo wanted{.ai_flags = AI_NUMERICSERV, .ai_socktype = SOCK_STREAM};
-  lookup_ = new uv_getaddrinfo_t{.data = this};
-  failure_ = "looking up the name timed out";
-  if (uv_getaddrinfo(Loop::current()->native(), lookup_, on_found, host.c_str(), std::to_string(port).c_str(),
-                     &wanted) < 0) {
-    delete std::exchange(lookup_, nullptr);
-    failure_ = "that is not a host name";
+void Connector::on_addresses(const addrinfo* first, const char* failure) noexcept {
+  if (first == nullptr) failure_ = std::string("the name was not found: ") + failure;
+  for (const addrinfo* each = first; each != nullptr; each = each->ai_next) {
+    std::memcpy(&addresses_.emplace_back(), each->ai_addr, each->ai_addrlen);
   }
+  try_next_address();
 }
 
 void Connector::try_next_address() noexcept {
@@ -99,9 +84,7 @@ void Connector::on_writable() noexcept {
 void Connector::stop_waiting() noexcept {
   next_address_.stop();
   if (poll_ != nullptr) close_and_delete(std::exchange(poll_, nullptr));
-  if (lookup_ == nullptr) return;
-  lookup_->data = nullptr;
-  uv_cancel(reinterpret_cast<uv_req_t*>(std::exchange(lookup_, nullptr)));
+  stop_looking_up();
 }
 
 }  // namespace sluice::io

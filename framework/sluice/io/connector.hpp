@@ -1,6 +1,7 @@
 #pragma once
 
 #include <sluice/io/descriptor.hpp>
+#include <sluice/io/name_lookup.hpp>
 #include <sluice/reactive/detail/timer.hpp>
 
 #include <cstdint>
@@ -8,14 +9,13 @@
 #include <vector>
 
 struct sockaddr_storage;
-struct uv_getaddrinfo_s;
 struct uv_poll_s;
 
 namespace sluice::io {
 
 /// One attempt to open a TCP connection from the current loop. It looks a name up on another thread, and tries each
 /// of its addresses in turn. Destroying it gives up, and is allowed inside either event.
-class Connector {
+class Connector final : private NameWaiter {
  public:
   /// One of these is called, once, and never from inside the constructor.
   class Events {
@@ -34,7 +34,7 @@ class Connector {
   ~Connector();
 
  private:
-  void look_up(const std::string& host, std::uint16_t port);
+  void on_addresses(const addrinfo* first, const char* failure) noexcept override;
   void try_next_address() noexcept;
   bool begin_connecting(const sockaddr_storage& address) noexcept;
   void on_writable() noexcept;
@@ -46,7 +46,6 @@ class Connector {
   std::vector<sockaddr_storage> addresses_;
   /// What is reported if nothing more happens.
   std::string failure_;
-  uv_getaddrinfo_s* lookup_ = nullptr;
   Descriptor socket_;
   uv_poll_s* poll_ = nullptr;
   detail::Timer next_address_{detail::callback<&Connector::try_next_address>(this)};

@@ -80,7 +80,7 @@ void ClientCall::on_head(int status, HttpHeaders&& headers) noexcept {
   }
   auto response = make_ref<ReceivedResponse>(Ref<ClientCall>::share(this), status, std::move(headers));
   may_be_quiet_ = response->is_event_stream;
-  expect_progress();
+  note_progress();
   std::exchange(listener_, nullptr)->on_response(ClientResponse(std::move(response)));
 }
 
@@ -88,12 +88,14 @@ void ClientCall::on_body(std::string_view bytes) noexcept {
   inbox_.put(bytes);
   if (exchange_ == nullptr) return;
   if (inbox_.is_full()) exchange_->pause_response();
-  expect_progress();
+  const ContextScope scope(context_);
+  if (!may_be_quiet_) note_progress();
 }
 
 void ClientCall::on_drained() noexcept {
   if (exchange_ == nullptr) return;
   exchange_->resume_response();
+  const ContextScope scope(context_);
   expect_progress();
 }
 
@@ -134,6 +136,7 @@ void ClientCall::on_timer() noexcept {
     return fail(TimeoutError(explain("none of the pool's " + std::to_string(settings.max_connections) +
                                      " connections came free within " + in_milliseconds(settings.pool_timeout))));
   }
+  if (progressed_.linked()) return;
   // It is this side that is slow. The wait starts again when that ends.
   if (inbox_.is_full() || (upload_ != nullptr && upload_->awaits_source())) return;
   if (now() < silence_deadline_) return timer_.start_at(silence_deadline_);
@@ -143,6 +146,7 @@ void ClientCall::on_timer() noexcept {
 void ClientCall::withdraw() noexcept {
   stop_waiting();
   timer_.stop();
+  progressed_.stop();
   if (exchange_ != nullptr) std::exchange(exchange_, nullptr)->cancel();
   if (Upload* upload = std::exchange(upload_, nullptr)) {
     const ContextScope scope(context_);

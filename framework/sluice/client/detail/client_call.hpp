@@ -54,6 +54,8 @@ class ClientCall final : public Counted,
   bool may_resend(const http::CallFailure& failure) const noexcept;
   /// Starts the response time-out afresh.
   void expect_progress() noexcept;
+  /// The same once the turn is over, by when a small response has ended and needs no clock.
+  void note_progress() noexcept { progressed_.schedule_at_end_of_turn(); }
   void on_timer() noexcept;
   /// Lets go of the pool, the connection, the request's body and the timer.
   void withdraw() noexcept;
@@ -69,6 +71,7 @@ class ClientCall final : public Counted,
   Instant silence_deadline_;
   /// Left alone while the deadline only moves later.
   Timer timer_{callback<&ClientCall::on_timer>(this)};
+  Job progressed_{callback<&ClientCall::expect_progress>(this)};
   bool was_resent_ = false;
   bool may_be_quiet_ = false;
 };

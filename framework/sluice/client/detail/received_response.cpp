@@ -13,16 +13,12 @@
 namespace sluice::detail {
 namespace {
 
-/// The decoders' errors are worded for a server, whose client would be shown them with their 4xx.
 class BlameUpstreamStage final : public Operator {
  public:
-  BlameUpstreamStage(Receiver& down, const ReceivedResponse* response) noexcept : Operator(down), response_(*response) {}
+  BlameUpstreamStage(Receiver& down, const ReceivedResponse* response) noexcept
+      : Operator(down), response_(*response) {}
 
-  void on_error(Error error) noexcept override {
-    if (const auto* event = error.as<http::FailureEvent>()) return fail(response_.status_error(event->status, event->document));
-    const bool is_from_decoder = error.is<ResponseStatusException>() || error.is<json::ParseError>();
-    fail(is_from_decoder ? response_.bad_body(error.what()) : std::move(error));
-  }
+  void on_error(Error error) noexcept override { fail(response_.blame(std::move(error))); }
 
  private:
   const ReceivedResponse& response_;
@@ -53,18 +49,18 @@ void ReceivedResponse::read_headers() {
     if (http::equals_ignoring_case(field.name, "content-type")) {
       content_type = field.value;
     } else if (http::equals_ignoring_case(field.name, "content-length")) {
-      std::from_chars(field.value.data(), field.value.data() + field.value.size(), size_);
-      is_empty = is_empty || size_ == 0;
+      std::from_chars(field.value.data(), field.value.data() + field.value.size(), declared_size);
+      is_empty = is_empty || declared_size == 0;
     } else if (http::equals_ignoring_case(field.name, "content-encoding")) {
       is_gzip_ = ++codings == 1 && http::has_token("gzip,x-gzip", field.value);
     }
   }
   is_gzip_ = is_gzip_ && settings().gzip && !is_empty && status != 206;
+  if (is_gzip_ || is_empty) declared_size = 0;
   if (!is_gzip_) return;
   // They describe bytes that the caller never sees, and would be wrong in a response that relays the body.
   headers.remove("content-encoding").remove("content-length");
   content_type = headers.view().find("content-type").value_or("");
-  size_ = 0;
 }
 
 const ClientRequest& ReceivedResponse::request() const noexcept { return call_->prepared().request; }
@@ -76,21 +72,25 @@ http::DecodeLimits ReceivedResponse::limits() const noexcept {
 }
 
 Source ReceivedResponse::chunks(Site site) const {
-  Source raw = make_source(
-      site, [self = Ref<const ReceivedResponse>::share(this)](Receiver& down) { self->call_->inbox().subscribe(down); });
+  Source raw = make_source(site, [self = Ref<const ReceivedResponse>::share(this)](Receiver& down) {
+    self->call_->inbox().subscribe(down);
+  });
   return is_gzip_ ? http::gunzip(site, std::move(raw)) : std::move(raw);
 }
 
-Source ReceivedResponse::whole(Site site) const {
-  const std::size_t limit = settings().max_body;
-  if (size_ > limit && !is_empty) return error_source(site, bad_body(http::too_large("the body", limit).what()));
-  return http::decode_whole(site, chunks(site), limits());
+Source ReceivedResponse::on_its_loop(Source steps) const {
+  return make_source({nullptr}, [self = Ref<const ReceivedResponse>::share(this),
+                                 steps = std::move(steps)](Receiver& down) { subscribe_at(self->home_, steps, down); });
 }
 
 Source ReceivedResponse::decoded(Source steps) const {
-  Source blamed = make_operator<BlameUpstreamStage>({nullptr}, std::move(steps), this);
-  return make_source({nullptr}, [self = Ref<const ReceivedResponse>::share(this), blamed = std::move(blamed)](
-                                    Receiver& down) { subscribe_at(self->home_, blamed, down); });
+  return on_its_loop(make_operator<BlameUpstreamStage>({nullptr}, std::move(steps), this));
+}
+
+Error ReceivedResponse::blame(Error error) const {
+  if (const auto* event = error.as<http::FailureEvent>()) return status_error(event->status, event->document);
+  const bool is_from_decoder = error.is<ResponseStatusException>() || error.is<json::ParseError>();
+  return is_from_decoder ? bad_body(error.what()) : std::move(error);
 }
 
 Error ReceivedResponse::bad_body(std::string_view problem) const {
@@ -104,7 +104,8 @@ Error ReceivedResponse::not_an_event_stream() const {
 Error ReceivedResponse::status_error(int code, std::string body) const {
   const std::string_view phrase = http::reason_phrase(code);
   std::string message = request().describe().append(": the server answered ").append(std::to_string(code));
-  return WebClientResponseException(message.append(phrase.empty() ? "" : " ").append(phrase), code, headers, std::move(body));
+  return WebClientResponseException(message.append(phrase.empty() ? "" : " ").append(phrase), code, headers,
+                                    std::move(body));
 }
 
 }  // namespace sluice::detail

@@ -25,12 +25,15 @@ class ReceivedResponse final : public Counted {
   const WebClientSettings& settings() const noexcept;
   http::DecodeLimits limits() const noexcept;
 
-  /// The body's bytes, after any gzip. They and the steps that decode them must be passed through `decoded`.
+  /// The body's bytes, after any gzip. They and the steps that decode them must be passed through `on_its_loop`.
   Source chunks(Site site) const;
-  /// The whole body as a std::string, on the same terms.
-  Source whole(Site site) const;
-  /// Runs those steps on the call's loop, and turns their errors into the client's.
+  /// Runs those steps on the call's loop, and keeps this response for them.
+  Source on_its_loop(Source steps) const;
+  /// The same, with `blame` for their errors.
   Source decoded(Source steps) const;
+  /// The decoders' errors are worded for a server, whose client would be shown them with their 4xx. This makes them
+  /// the upstream's, and leaves any other alone.
+  Error blame(Error error) const;
   /// A WebClientDecodingException.
   Error bad_body(std::string_view problem) const;
   /// The same, for a body that was to be an event stream.
@@ -42,6 +45,8 @@ class ReceivedResponse final : public Counted {
   HttpHeaders headers;
   /// Empty if there is none.
   std::string_view content_type;
+  /// Of the body, or zero if that is not known.
+  std::uint64_t declared_size = 0;
   bool is_event_stream = false;
   /// Whether the head shows that there is no body.
   bool is_empty = false;
@@ -51,8 +56,6 @@ class ReceivedResponse final : public Counted {
 
   Ref<ClientCall> call_;
   const std::shared_ptr<Mailbox> home_;
-  /// Zero if it is not known.
-  std::uint64_t size_ = 0;
   bool is_gzip_ = false;
 };
 

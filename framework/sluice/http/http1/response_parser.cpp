@@ -3,12 +3,14 @@
 #include <sluice/http/http1/stepper.hpp>
 #include <sluice/http/status.hpp>
 #include <sluice/http/text.hpp>
+#include <sluice/reactive/detail/pool.hpp>
 
 namespace sluice::http {
 
-struct ResponseParser::Message final : Stepper {
+struct ResponseParser::Message final : detail::Pooled, Stepper {
   Message() : Stepper(HTTP_RESPONSE) {}
 
+  /// The head so far, if it did not come in one piece.
   std::string head;
 };
 
@@ -40,18 +42,19 @@ ParseStep ResponseParser::read_head(std::string_view& input) {
     const std::string_view offered = input;
     const ParseStep step = message_->run(input, head_allowance_);
     if (step == ParseStep::refused) return refuse(message_->fault());
-    head_allowance_ -= offered.size() - input.size();
-    message_->head.append(offered.data(), offered.size() - input.size());
+    std::string_view head = offered.substr(0, offered.size() - input.size());
+    head_allowance_ -= head.size();
+    if (step != ParseStep::head || !message_->head.empty()) head = message_->head.append(head);
     if (step != ParseStep::head) continue;
-    if (message_->parser.status_code >= 200) return accept_head();
+    if (message_->parser.status_code >= 200) return accept_head(head);
     if (message_->parser.status_code == 101) return refuse("the server switched to another protocol");
     message_ = std::make_unique<Message>();
   }
   return ParseStep::need_more;
 }
 
-ParseStep ResponseParser::accept_head() {
-  std::string_view lines = message_->head;
+ParseStep ResponseParser::accept_head(std::string_view lines) {
+  std::string connection;
   lines.remove_prefix(lines.find_first_not_of("\r\n"));
   take_until(lines, '\n');
   while (!lines.empty()) {
@@ -59,6 +62,7 @@ ParseStep ResponseParser::accept_head() {
     if (line.ends_with('\r')) line.remove_suffix(1);
     if (line.empty()) break;
     const std::string_view name = take_until(line, ':');
+    if (equals_ignoring_case(name, "connection")) connection.append(line).append(",");
     try {
       headers_.add(name, trim(line));
     } catch (const std::invalid_argument& problem) {
@@ -68,7 +72,6 @@ ParseStep ResponseParser::accept_head() {
   const llhttp_t& parser = message_->parser;
   status_ = parser.status_code;
   has_body_ = has_body_ && may_have_body(status_);
-  const std::string connection = headers_.view().joined("connection");
   keeps_alive_ = !has_token(connection, "close") && (parser.http_minor > 0 || has_token(connection, "keep-alive")) &&
                  (!has_body_ || llhttp_message_needs_eof(&parser) == 0);
   return ParseStep::head;

@@ -37,7 +37,7 @@ class ResponseParser {
   struct Message;
 
   ParseStep read_head(std::string_view& input);
-  ParseStep accept_head();
+  ParseStep accept_head(std::string_view lines);
   ParseStep refuse(std::string_view reason);
 
   std::unique_ptr<Message> message_;
