@@ -132,6 +132,24 @@ TEST_CASE("any number of stalled streams keep a bounded number of connections" *
   CHECK(shop.settles());
 }
 
+TEST_CASE("a script can turn foreign keys off to rebuild a table, and they are checked at its end") {
+  const Shop shop;
+  shop.fill(2);
+  shop.run("CREATE TABLE part (item BIGINT REFERENCES item ON DELETE CASCADE)");
+  shop.run("INSERT INTO part VALUES (1), (2)");
+  const auto rebuild = [&](const std::string& kept) {
+    return shop.db.migrate({{1, "",
+                             "pragma Foreign_Keys=OFF; CREATE TABLE new (id INTEGER PRIMARY KEY);; INSERT INTO new "
+                             "SELECT id FROM item WHERE " +
+                                 kept + "; DROP TABLE item; ALTER TABLE new RENAME TO item; -- done"}});
+  };
+  CHECK(failure(rebuild("id = 1")) == Failure{"MigrationError", "part is left with a broken foreign key"});
+  CHECK(rebuild("true").block() == 1);
+  CHECK(shop.number("SELECT COUNT(*) FROM part") == 2);
+  shop.run("DELETE FROM item WHERE id = 1");
+  CHECK(shop.number("SELECT COUNT(*) FROM part") == 1);
+}
+
 TEST_CASE("scripts are read from a folder by their names") {
   const support::ScratchFolder folder;
   folder.write("ok/V10__add_stock.SQL", "ten");

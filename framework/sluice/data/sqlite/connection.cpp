@@ -44,6 +44,12 @@ void throw_last_error(sqlite3* connection) {
   throw DatabaseError(message, number);
 }
 
+bool next_row(sqlite3_stmt* statement) {
+  const int result = sqlite3_step(statement);
+  if (result != SQLITE_ROW && result != SQLITE_DONE) throw_last_error(sqlite3_db_handle(statement));
+  return result == SQLITE_ROW;
+}
+
 Connection::Connection(const Location& location, Role role) : patience_(location.patience) {
   const std::string name = location.is_memory() ? ":memory:" : location.path;
   const int access = role == Role::writer ? SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE : SQLITE_OPEN_READONLY;
@@ -131,15 +137,6 @@ void Connection::run(Control control) {
 
 void Connection::end_transaction(Control how) noexcept {
   if (in_transaction()) call_or_drop_error([&] { run(how); });
-}
-
-void Connection::run_script(const std::string& script) {
-  sqlite3_commit_hook(handle_.get(), [](void* /*unused*/) { return 1; }, nullptr);
-  const int result = sqlite3_exec(handle_.get(), script.c_str(), nullptr, nullptr, nullptr);
-  sqlite3_commit_hook(handle_.get(), nullptr, nullptr);
-  if (result == SQLITE_OK) return;
-  if (sqlite3_extended_errcode(handle_.get()) != SQLITE_CONSTRAINT_COMMITHOOK) throw_last_error(handle_.get());
-  throw SqlError("a script cannot end its transaction");
 }
 
 bool Connection::in_transaction() const noexcept { return sqlite3_get_autocommit(handle_.get()) == 0; }

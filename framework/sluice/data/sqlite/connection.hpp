@@ -51,6 +51,8 @@ struct Prepared {
 
 /// Throws the typed error for the connection's last failure.
 [[noreturn]] void throw_last_error(sqlite3* connection);
+/// Runs a statement up to its next row, or returns false at its end.
+bool next_row(sqlite3_stmt* statement);
 
 /// One connection and its prepared statements. For one thread at a time. Calls block, and throw the layer's errors.
 class Connection {
@@ -71,8 +73,9 @@ class Connection {
   void run(Control control);
   /// Ends any open transaction. Undoing it would also end the reads that are still running.
   void end_transaction(Control how) noexcept;
-  /// Fails, and undoes the open transaction, if the script tries to commit that.
-  void run_script(const std::string& script);
+  /// Compiles the first statement, if there is one, and moves `sql` past it.
+  StatementHandle compile(const char*& sql);
+  sqlite3* handle() const noexcept { return handle_.get(); }
 
   bool in_transaction() const noexcept;
   /// Whether a deferred foreign key would refuse a commit now.
@@ -81,7 +84,6 @@ class Connection {
  private:
   void configure(bool sets_journal);
   void execute(const char* sql);
-  StatementHandle compile(const char*& sql);
   bool keeps_waiting(int attempts) noexcept;
   bool should_stop() const noexcept { return watcher_ != nullptr && watcher_->wants_stop(); }
 

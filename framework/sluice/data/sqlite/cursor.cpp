@@ -61,11 +61,7 @@ Cursor::~Cursor() {
 
 bool Cursor::only_reads() const noexcept { return sqlite3_stmt_readonly(handle_) != 0; }
 
-bool Cursor::step() {
-  const int result = sqlite3_step(handle_);
-  if (result != SQLITE_ROW && result != SQLITE_DONE) throw_last_error(sqlite3_db_handle(handle_));
-  return result == SQLITE_ROW;
-}
+bool Cursor::step() { return next_row(handle_); }
 
 void Cursor::put_row(ByteBuffer& block) const {
   const int count = sqlite3_column_count(handle_);

@@ -2,12 +2,13 @@
 
 #include <sluice/data/detail/ascii.hpp>
 #include <sluice/data/detail/row_block.hpp>
+#include <sluice/data/sqlite/script.hpp>
 
 namespace sluice::data::sqlite {
 
 void Results::run(Connection& connection, const Request& request) noexcept {
   try {
-    if (request.expect == Expect::script) return connection.run_script(request.commands.front().statement->sql);
+    if (request.expect == Expect::script) return run_script(connection, request.commands.front().statement->sql);
     if (request.expect == Expect::count) count_ = 0;
     for (const Command& command : request.commands) run_command(connection, command, request.expect);
   } catch (...) {
