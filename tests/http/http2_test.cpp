@@ -147,6 +147,13 @@ TEST_CASE("an upload that nobody reads is held to its window, and does not hold 
   CHECK(app.client.await_close(unread) == NGHTTP2_NO_ERROR);
 }
 
+TEST_CASE("a body that goes on after its answer is stopped with a reset that is no error") {
+  Multiplexed app;
+  const int id = app.client.queue("POST", "/nowhere", {"Content-Length: 2"}, "a");
+  CHECK(app.client.read_response(id).status == 404);
+  CHECK(app.client.await_close(id) == NGHTTP2_NO_ERROR);
+}
+
 TEST_CASE("a client that expects 100 Continue gets it once the body is wanted") {
   Multiplexed app;
   const int id = app.client.queue("POST", "/echo", {"Expect: 100-continue", "Content-Length: 2"});

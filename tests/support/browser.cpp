@@ -32,6 +32,7 @@ Process::Options chromium_options(const std::string& profile) {
                                       "--disable-component-update",
                                       "--disable-sync",
                                       "--no-proxy-server",
+                                      "--ignore-certificate-errors",
                                       "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
                                       "about:blank"};
   // Chromium refuses to start as root with its sandbox on.

@@ -7,7 +7,7 @@ from contextlib import ExitStack
 
 from .errors import BenchError
 from .http_scenarios import SCENARIOS, Scenario
-from .load import Generator
+from .load import Generator, LoadSource
 from .machine import Machine
 from .model import Plan, Result, Sample, Suite, take_turns
 from .processes import Server, serving
@@ -17,7 +17,7 @@ from .servers import PREPARE, Contestant
 _SETTLE_SECONDS = 0.15
 
 
-def run_scenario(scenario: Scenario, contestants: dict[str, Contestant], generator: Generator, plan: Plan) -> Result:
+def run_scenario(scenario: Scenario, contestants: dict[str, Contestant], generator: LoadSource, plan: Plan) -> Result:
     core = generator.machine.server_core
     warmed: dict[str, Server] = {}
 

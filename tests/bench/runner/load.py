@@ -4,7 +4,7 @@ import json
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Literal
+from typing import Literal, Protocol
 
 from .errors import BenchError
 from .machine import Machine
@@ -28,6 +28,7 @@ class Load:
     headers: tuple[str, ...] = ()
     body_type: str = "application/json"
     publish: str = "/publish?n="
+    http2: bool = False
 
     def request(self, port: int) -> bytes:
         body = self.body.encode()
@@ -41,12 +42,19 @@ class Load:
 class Reading:
     """What bench-load measured. `count` is of responses for exchanges, and otherwise of events."""
 
-    count: int
+    count: float
     wall_seconds: float
     cpu_seconds: float
     p50_seconds: float
     p99_seconds: float
     resident_growth: int
+
+
+class LoadSource(Protocol):
+    @property
+    def machine(self) -> Machine: ...
+
+    def apply(self, load: Load, server: Server, seconds: float) -> Reading: ...
 
 
 @dataclass(frozen=True)

@@ -28,7 +28,6 @@ ConnectionTimer::Expiry ConnectionTimer::check(const io::Socket& socket, const L
 }
 
 Instant ConnectionTimer::input_deadline(const Limits& limits) const noexcept {
-  constexpr Duration time_to_read_last_response = std::chrono::seconds(2);
   switch (wait_) {
     case Wait::first_byte:
     case Wait::head: return detail::after(waiting_since_, limits.head_timeout);

@@ -8,6 +8,9 @@
 
 namespace sluice::http {
 
+/// How long a client that is still sending gets to read its answer.
+inline constexpr Duration time_to_read_last_response = std::chrono::seconds(2);
+
 /// A connection's time-outs behind one timer, which is left alone while deadlines only move later.
 class ConnectionTimer {
  public:

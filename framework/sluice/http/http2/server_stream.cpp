@@ -41,9 +41,7 @@ void ServerStream::advance() noexcept {
   if (reader_ != nullptr) deliver_body();
   if (responder_ != nullptr) inform_responder();
   if (phase_ < Phase::answered || reader_ != nullptr) return;
-  // Only the rest of a body that nobody wants is keeping it open. This code asks the client to stop sending that.
-  if (sending_ == Sending::finished && !is_closed()) reset(NGHTTP2_NO_ERROR);
-  if (!is_closed()) return;
+  if (!is_closed()) return skip_body();
   if (std::exchange(phase_, Phase::passed_over) == Phase::answered) --connection().exchanges_;
   timer_.stop();
   release();
@@ -100,6 +98,16 @@ void ServerStream::deliver_body() noexcept {
   } else {
     watch_deadlines();
   }
+}
+
+// Some clients take a reset for a failure even after a whole response, so they get a moment to read that first.
+void ServerStream::skip_body() noexcept {
+  if (input_ended_) return;
+  grant(input_.size());
+  input_.release();
+  if (sending_ != Sending::finished || std::exchange(lingering_, true)) return;
+  body_awaited_since_ = detail::now();
+  watch_deadlines();
 }
 
 void ServerStream::set_responder(Responder& responder) noexcept {
@@ -160,10 +168,11 @@ void ServerStream::abort() noexcept {
 void ServerStream::finish_response() noexcept {
   responder_ = nullptr;
   phase_ = Phase::answered;
-  if (is_closed()) wake();
+  if (is_closed() || !input_ended_) wake();
 }
 
 Instant ServerStream::body_deadline() const noexcept {
+  if (lingering_) return body_awaited_since_ + time_to_read_last_response;
   const bool waits = reader_ != nullptr && !body_paused_ && !input_ended_;
   return waits ? detail::after(body_awaited_since_, connection().limits_.body_timeout) : Instant::max();
 }
@@ -185,6 +194,7 @@ void ServerStream::on_timer() noexcept {
   const Instant now = detail::now();
   if (now >= write_deadline()) reset(NGHTTP2_CANCEL);
   if (now < body_deadline()) return watch_deadlines();
+  if (lingering_) return reset(NGHTTP2_NO_ERROR);
   body_timed_out_ = true;
   wake();
 }

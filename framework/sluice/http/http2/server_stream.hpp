@@ -49,6 +49,7 @@ class ServerStream final : public Stream, private Exchange {
 
   void begin_exchange() noexcept;
   void deliver_body() noexcept;
+  void skip_body() noexcept;
   void inform_responder() noexcept;
   void send_head(const ResponseHead& head, std::optional<std::uint64_t> size, bool has_body) noexcept;
   void start_stream(const ResponseHead& head, std::optional<std::uint64_t> size) noexcept;
@@ -69,6 +70,8 @@ class ServerStream final : public Stream, private Exchange {
   bool is_head_request_ = false;
   bool body_paused_ = false;
   bool body_timed_out_ = false;
+  /// Whether the response has gone, and only a body that nobody wants keeps the stream open.
+  bool lingering_ = false;
   bool window_widened_ = false;
   bool departure_reported_ = false;
   bool shutdown_reported_ = false;

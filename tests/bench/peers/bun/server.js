@@ -76,6 +76,7 @@ Bun.serve({
   hostname: "127.0.0.1",
   port: Number(Bun.argv[2]),
   development: false,
+  tls: Bun.env.SLUICE_TLS_KEY && { cert: Bun.file(Bun.env.SLUICE_TLS_CERTIFICATE), key: Bun.file(Bun.env.SLUICE_TLS_KEY) },
   routes: {
     "/plaintext": { GET: () => new Response("Hello, World!") },
     "/students/:id": { GET: (request) => Response.json(student(Number(request.params.id))) },
