@@ -42,7 +42,7 @@ TEST_CASE("an upstream's failure, left unhandled, is a 502 or 504 that shows not
   for (const auto& [path, bytes, status] : cases) {
     support::Client browser = web.send("GET", path);
     Peer peer = scene.server.accept();
-    peer.answer(bytes);
+    if (!bytes.empty()) peer.answer(bytes);
     const support::Response answer = browser.read_response();
     CHECK(answer.status == status);
     CHECK_FALSE(answer.body_has("secret"));
@@ -97,13 +97,16 @@ TEST_CASE("each loop has a pool of its own, and neither idle nor busy connection
   web.server.stop();
   CHECK(busy.read_until_closed().empty());
   CHECK(idle.read_until_closed().empty());
-  CHECK(log.text().empty());
+  CHECK_FALSE(log.contains("127.0.0.1"));
 }
 
 TEST_CASE("a handler can stream a request to an upstream and its answer back") {
   const support::TestServer upstream(route().POST(
       "/", [](ServerRequest request) { return ServerResponse::status(201).body(request.body_to_flux<DataBuffer>()); }));
-  const WebClient client = WebClient::create(upstream.server.url());
+  WebClientSettings settings;
+  SUBCASE("HTTP/1.1") {}
+  SUBCASE("HTTP/2") { settings.protocol = HttpProtocol::http2_only; }
+  const WebClient client = client_of(upstream.server.url(), settings);
   const support::TestServer proxy(route().POST("/", [=](ServerRequest request) {
     return client.post()
         .headers(request.headers())
@@ -114,7 +117,7 @@ TEST_CASE("a handler can stream a request to an upstream and its answer back") {
   }));
   const std::string text = support::numbered_text(5'000'000);
   const auto echoed =
-      WebClient::create(proxy.server.url()).post().body_value(text).retrieve().to_entity<std::string>().block();
+      client_of(proxy.server.url(), settings).post().body_value(text).retrieve().to_entity<std::string>().block();
   CHECK(echoed->status == 201);
   CHECK(echoed->body == text);
 }

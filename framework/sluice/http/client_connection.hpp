@@ -105,6 +105,8 @@ class ClientConnection : public detail::Pooled {
 
   /// How many more calls it can take now. A new connection can take at least one.
   virtual std::size_t capacity() const noexcept = 0;
+  /// False until the server has said how many it allows, which is a change of capacity. More may soon fit.
+  virtual bool knows_capacity() const noexcept { return true; }
   /// Whether it has no call in progress.
   virtual bool is_idle() const noexcept = 0;
 

@@ -22,10 +22,16 @@ TEST_CASE("nginx: files, gzip, conditions, ranges, redirects, errors and keep-al
   site.write("a b.txt", text);
   site.write("items/index.html", R"([{"id":1,"name":"a"},{"id":2,"name":"b"}])");
   const support::ReservedPort port;
-  const support::Nginx nginx("server { listen " + port.address() + "; root " + site / "" +
+  bool is_http2 = false;
+  SUBCASE("HTTP/1.1") {}
+  SUBCASE("HTTP/2") { is_http2 = true; }
+  const support::Nginx nginx("server { listen " + port.address() + (is_http2 ? " http2" : "") +
+                             "; keepalive_requests 3; root " + site / "" +
                              "; gzip on; gzip_types *; client_max_body_size 1k;"
-                             " location /uses { keepalive_requests 3; return 200 $connection_requests; } }");
-  const WebClient client = client_of("http://" + port.address(), {.max_connections = 1});
+                             " location /uses { return 200 $connection_requests; } }");
+  const WebClient client =
+      client_of("http://" + port.address(),
+                {.max_connections = 1, .protocol = is_http2 ? HttpProtocol::http2_only : HttpProtocol::negotiated});
   const auto file = [&client](HttpMethod method = HttpMethod::GET) {
     return RequestSpec(client.method(method).uri("/{name}", "a b.txt"));
   };
@@ -79,6 +85,19 @@ TEST_CASE("nginx: the chain and the host name are verified, SNI picks the site, 
   const auto ours = authority.issue("gateway");
   CHECK(get(mutual, {authority.ca(), ours.certificate, ours.key}).block() == "localhost CN=gateway TLSv1.3");
   CHECK(Pending(get(mutual, trusting)).outcome() == "<400>");
+}
+
+TEST_CASE("nginx: no POST is lost while it retires one HTTP/2 connection after another") {
+  const support::Authority authority;
+  const auto served = authority.issue();
+  const support::ReservedPort port;
+  const support::Nginx nginx("server { listen " + port.address() + " ssl http2; ssl_certificate " + served.certificate +
+                             "; ssl_certificate_key " + served.key +
+                             "; keepalive_requests 200; return 200 $server_protocol; }");
+  const Mono<std::string> call =
+      text_of(client_of("https://" + port.address(), {.tls = {.ca = authority.ca()}}).post());
+  const auto answers = flux::range(0, 1000).flat_map([=](int) { return call; }, 50).collect_list().block();
+  CHECK(std::count(answers->begin(), answers->end(), "HTTP/2.0") == 1000);
 }
 
 }  // namespace client_test

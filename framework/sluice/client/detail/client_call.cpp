@@ -74,7 +74,7 @@ void ClientCall::on_head(int status, HttpHeaders&& headers) noexcept {
   if (redirected) {
     withdraw();
     prepared_ = std::move(redirected);
-    was_resent_ = false;
+    resends_ = 0;
     if (listener_ != nullptr) acquire(false);
     return;
   }
@@ -109,7 +109,7 @@ void ClientCall::on_failure(const http::CallFailure& failure) noexcept {
   exchange_ = nullptr;
   if (!may_resend(failure)) return fail(WebClientRequestException(FailureKind::broken, explain(failure.reason)));
   const ContextScope scope(context_);
-  was_resent_ = true;
+  ++resends_;
   withdraw();
   acquire(true);
 }
@@ -118,9 +118,12 @@ bool ClientCall::may_resend(const http::CallFailure& failure) const noexcept {
   using Resend = http::CallFailure::Resend;
   const ClientRequest& request = prepared_->request;
   // A second subscription to a streamed body need not give what the first one did.
-  if (was_resent_ || listener_ == nullptr || !request.body()) return false;
+  if (listener_ == nullptr || !request.body()) return false;
   const bool is_idempotent = request.method() != HttpMethod::POST && request.method() != HttpMethod::PATCH;
-  return failure.resend == Resend::safe || (failure.resend == Resend::if_idempotent && is_idempotent);
+  // A server that retires its HTTP/2 connections under load may turn one call away several times.
+  constexpr int most_safe_resends = 10;
+  if (failure.resend == Resend::safe) return resends_ < most_safe_resends;
+  return failure.resend == Resend::if_idempotent && is_idempotent && resends_ == 0;
 }
 
 void ClientCall::expect_progress() noexcept {

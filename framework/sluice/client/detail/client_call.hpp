@@ -72,7 +72,7 @@ class ClientCall final : public Counted,
   /// Left alone while the deadline only moves later.
   Timer timer_{callback<&ClientCall::on_timer>(this)};
   Job progressed_{callback<&ClientCall::expect_progress>(this)};
-  bool was_resent_ = false;
+  int resends_ = 0;
   bool may_be_quiet_ = false;
 };
 

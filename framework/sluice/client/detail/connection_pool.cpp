@@ -39,6 +39,7 @@ class ConnectionPool::Slot final : public Pooled, public ListLink, private Diall
   }
 
   void on_capacity_changed() noexcept override {
+    set_greeting(!connection_->knows_capacity());
     pool_.file(*this);
     if (pool_.waiting_ > 0) pool_.serve_later();
     if (!connection_->is_idle()) return;
@@ -47,6 +48,7 @@ class ConnectionPool::Slot final : public Pooled, public ListLink, private Diall
   }
 
   void on_closed() noexcept override {
+    set_greeting(false);
     idle_limit_.stop();
     unlink();
     --pool_.slots_;
@@ -58,6 +60,11 @@ class ConnectionPool::Slot final : public Pooled, public ListLink, private Diall
     --pool_.dialling_;
     dialler_->stop();
     Worker::current().retire(dialler_.release());
+  }
+
+  void set_greeting(bool greeting) noexcept {
+    if (std::exchange(is_greeting_, greeting)) --pool_.greeting_;
+    if (greeting) ++pool_.greeting_;
   }
 
   void watch_idleness() noexcept {
@@ -75,6 +82,7 @@ class ConnectionPool::Slot final : public Pooled, public ListLink, private Diall
   ConnectionPool& pool_;
   std::unique_ptr<Dialler> dialler_;
   std::unique_ptr<http::ClientConnection> connection_;
+  bool is_greeting_ = false;
   Instant idle_until_;
   /// Left alone while its deadline only moves later.
   Timer idle_limit_{callback<&Slot::on_idle_limit>(this)};
@@ -149,7 +157,7 @@ void ConnectionPool::serve() noexcept {
   for (std::size_t turns = waiting_; turns > 0 && waiting_ > 0 && !available_.empty(); --turns) lend(next_waiter());
   if (waiting_ > 0 && !available_.empty()) return serve_later();
   const std::size_t wanted = expects_multiplexing_ ? std::min<std::size_t>(waiting_, 1) : waiting_;
-  while (dialling_ < wanted && slots_ < max_connections_) new Slot(*this);
+  while (dialling_ + greeting_ < wanted && slots_ < max_connections_) new Slot(*this);
   if (slots_ > 0) return;
   serving_.stop();
   on_unused_();

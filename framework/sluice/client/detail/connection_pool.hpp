@@ -65,6 +65,8 @@ class ConnectionPool final : public Pooled {
   List<PoolWaiter> waiters_;
   std::size_t slots_ = 0;
   std::size_t dialling_ = 0;
+  /// Open connections that do not yet know their capacity.
+  std::size_t greeting_ = 0;
   std::size_t waiting_ = 0;
   /// While this holds, all waiters share one attempt to connect.
   bool expects_multiplexing_;

@@ -1,6 +1,7 @@
 #include <sluice/client/detail/dialler.hpp>
 
 #include <sluice/http/http1/client_connection.hpp>
+#include <sluice/http/http2/client_session.hpp>
 #include <sluice/io/tls_session.hpp>
 
 namespace sluice::detail {
@@ -22,7 +23,7 @@ void Dialler::on_connected(io::Descriptor connected) noexcept {
   io::Socket::Events& self = *this;
   socket_.emplace(std::move(connected), self);
   try {
-    if (plan_.tls) socket_->start_tls(plan_.tls->client_session(plan_.host, false));
+    if (plan_.tls) socket_->start_tls(plan_.tls->client_session(plan_.host, plan_.may_multiplex()));
   } catch (const std::exception& refusal) {
     return fail({NoConnection::Kind::tls, refusal.what()});
   }
@@ -46,9 +47,18 @@ void Dialler::on_timeout() noexcept {
 }
 
 void Dialler::hand_over() noexcept {
-  auto connection = http::open_http1_client(std::move(*socket_), plan_.max_head, events_);
+  const bool multiplexes = plan_.tls ? socket_->speaks_http2() : plan_.protocol == HttpProtocol::http2_only;
+  if (!multiplexes && plan_.protocol == HttpProtocol::http2_only) {
+    return fail({NoConnection::Kind::tls, "the server does not offer HTTP/2"});
+  }
+  std::unique_ptr<http::ClientConnection> connection;
+  if (multiplexes) {
+    connection = std::make_unique<http::http2::ClientSession>(std::move(*socket_), events_, plan_.max_head);
+  } else {
+    connection = http::open_http1_client(std::move(*socket_), plan_.max_head, events_);
+  }
   stop();
-  events_.on_dialled(std::move(connection), false);
+  events_.on_dialled(std::move(connection), multiplexes);
 }
 
 void Dialler::fail(const NoConnection& failure) noexcept {

@@ -14,12 +14,12 @@ ClientSession::ClientSession(io::Socket&& socket, ClientConnection::Events& even
                {NGHTTP2_SETTINGS_INITIAL_WINDOW_SIZE, Stream::reading_window},
                {NGHTTP2_SETTINGS_MAX_HEADER_LIST_SIZE, max_head}}),
       events_(events),
-      max_head_(max_head) {
-  reported_most_ = most_calls();
-}
+      max_head_(max_head) {}
 
 std::size_t ClientSession::most_calls() const noexcept {
   if (!failure_.empty() || input_ended_ || nghttp2_session_check_request_allowed(native()) == 0) return 0;
+  // Calls past a limit that is not yet known would be refused, and a streamed body cannot be sent again.
+  if (!has_peer_settings_) return 1;
   // A server need not set a limit.
   constexpr std::size_t most_on_one_connection = 1000;
   return std::min<std::size_t>(nghttp2_session_get_remote_settings(native(), NGHTTP2_SETTINGS_MAX_CONCURRENT_STREAMS),
@@ -56,7 +56,7 @@ void ClientSession::on_settled(Instant /*now*/) noexcept {
   if (input_ended_) return on_failed("the server closed the connection");
   const std::size_t most = most_calls();
   if (most == 0 && is_idle()) return close();
-  const bool changed = std::exchange(reported_most_, most) != most;
+  const bool changed = has_peer_settings_ && std::exchange(reported_most_, most) != most;
   if (std::exchange(owes_report_, false) || changed) events_.on_capacity_changed();
 }
 

@@ -12,6 +12,7 @@ class ClientSession final : public ClientConnection, public Session {
   ClientSession(io::Socket&& socket, ClientConnection::Events& events, std::size_t max_head);
 
   std::size_t capacity() const noexcept override;
+  bool knows_capacity() const noexcept override { return has_peer_settings_; }
   bool is_idle() const noexcept override { return calls_ == 0; }
   ClientExchange& start(const CallHead& head, Caller& caller) noexcept override;
   void close() noexcept override;
@@ -32,7 +33,7 @@ class ClientSession final : public ClientConnection, public Session {
   ClientConnection::Events& events_;
   const std::size_t max_head_;
   std::size_t calls_ = 0;
-  /// What `most_calls` was when the owner last heard.
+  /// What `most_calls` was when the owner last heard, or zero before the server's settings.
   std::size_t reported_most_ = 0;
   /// Why it closed, once it has.
   std::string failure_;
