@@ -11,13 +11,8 @@
 #include <utility>
 
 namespace sluice::io {
-namespace {
 
-/// In ALPN's form, and in order of preference.
-constexpr unsigned char both_protocols[] = "\x02h2\x08http/1.1";
-constexpr unsigned both_protocols_size = sizeof both_protocols - 1;
-constexpr unsigned http2_entry_size = 3;
-
+// In the unnamed namespace, this crashes GCC 14 where State points to a function that takes it.
 struct TlsFiles {
   bool operator==(const TlsFiles&) const = default;
 
@@ -25,6 +20,13 @@ struct TlsFiles {
   PemFile key;
   PemFile authorities;
 };
+
+namespace {
+
+/// In ALPN's form, and in order of preference.
+constexpr unsigned char both_protocols[] = "\x02h2\x08http/1.1";
+constexpr unsigned both_protocols_size = sizeof both_protocols - 1;
+constexpr unsigned http2_entry_size = 3;
 
 using NativeContext = Owned<SSL_CTX, SSL_CTX_free>;
 
