@@ -15,7 +15,9 @@ class Database {
  public:
   /// Throws std::invalid_argument for a bad URL or setting, and ConnectionError for a file that cannot be opened.
   explicit Database(const DatabaseSettings& settings);
-  explicit Database(std::string url) : Database(DatabaseSettings{.url = std::move(url)}) {}
+  // A template, because GCC would otherwise try to make a string of `{.url = "...", .max_connections = 4}`.
+  template <std::convertible_to<std::string_view> Url>
+  explicit Database(const Url& url) : Database(DatabaseSettings{.url = std::string(url)}) {}
 
   /// One statement, with its parameters written as `:name`.
   Sql sql(std::string text) const { return {core_, std::move(text)}; }

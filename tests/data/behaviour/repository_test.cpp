@@ -172,7 +172,7 @@ TEST_CASE("rows sort by bytes, with NULL last and ties by id, and pages divide t
   CHECK(names(shop.items.find_all(Sort<Item>::parse(" Stock,DESC, name"))) == "Z,_,b,a,é");
   CHECK_THROWS_AS(Sort<Item>::parse("name; DROP TABLE item"), ValueError);
 
-  CHECK(names(shop.items.find_all(Page{.number = 1, .size = 2})) == "Z,a");
+  CHECK(names(shop.items.find_all({.number = 1, .size = 2})) == "Z,a");
   CHECK(names(shop.items.find_all(item_name.ascending(), Page{2, 2})) == "é");
   CHECK(names(shop.items.find(item_stock == 1, Page{1, 2})) == "_");
   CHECK(names(shop.items.find_all(Page{3, 2})).empty());
