@@ -50,6 +50,19 @@ TEST_CASE("thousands of slow senders hold little, delay nobody, and are all turn
   server.check_unharmed(senders * 4 * kib);
 }
 
+TEST_CASE("thousands of TLS handshakes that trickle in hold little, delay nobody, and are all closed in the end") {
+  constexpr std::size_t senders = 2000;
+  sluice::io::raise_descriptor_limit();
+  CappedServer server("--limits.head-timeout 3s", "", {.tls = true});
+  std::vector<Client> slow;
+  // The start of a record of 512 bytes.
+  while (slow.size() < senders) slow.emplace_back(server.port).send({"\x16\x03\x01\x02\x00\x01", 6});
+  CHECK(server.answers());
+  for (Client& client : slow) client.read_until_closed();
+  slow.clear();
+  server.check_unharmed(senders * 64 * kib);
+}
+
 TEST_CASE("a client that pipelines and never reads holds little, delays nobody, and is cut off") {
   for (const std::string path : {"/ping", "/large", "/files/server.cpp"}) {
     INFO(path);

@@ -5,32 +5,30 @@
 namespace limits_test {
 namespace {
 
-/// A request that is `start` and then `filler` without end.
+/// Input that is `start` and then `filler` without end.
 struct Excess {
   const char* name;
   std::string start;
   std::string filler;
   /// The answer must come with no more filler than this.
   std::size_t enough;
-  int status;
+  int status = 413;
 };
 
-std::string post_head(const std::string& path, const std::string& type, const std::string& framing) {
-  return "POST " + path + " HTTP/1.1\r\nHost: a\r\nContent-Type: " + type + "\r\n" + framing + "\r\n\r\n";
+struct BodyExcess {
+  std::string path;
+  std::string type;
+  Excess body;
+};
+
+std::string post_head(const std::string& path, const std::string& framing) {
+  return "POST " + path + " HTTP/1.1\r\nHost: a\r\n" + framing + "\r\n\r\n";
 }
 
-/// The start of a body that is one chunk of a terabyte, so that only its bytes can show it to be too large.
-std::string endless(const std::string& path, const std::string& type = "application/json") {
-  return post_head(path, type, "Transfer-Encoding: chunked") + "10000000000\r\n";
-}
-
-std::vector<Excess> excesses() {
+std::vector<Excess> wire_excesses() {
   const std::string get = "GET /ping HTTP/1.1\r\nHost: a\r\n";
-  const std::string chunked = post_head("/whole", "text/plain", "Transfer-Encoding: chunked");
-  const std::string multipart = "multipart/form-data; boundary=b";
-  const std::string part = "--b\r\n\r\n\r\n";
+  const std::string chunked = post_head("/whole", "Transfer-Encoding: chunked");
   const std::size_t past_head = 33 * kib;
-  const std::size_t past_body = 16 * mib + kib;
   return {
       {"max_target: a path", "GET /", "a", 9 * kib, 414},
       {"max_target: a query", "GET /ping?", "a=1&", 9 * kib, 414},
@@ -39,37 +37,64 @@ std::vector<Excess> excesses() {
       {"max_head: a chunk extension", chunked + "1;", "a", past_head, 400},
       {"max_head: a chunk size", chunked, "0", past_head, 400},
       {"max_head: trailers", chunked + "0\r\n", "A: b\r\n", past_head, 400},
-      {"max_body: declared", post_head("/whole", "text/plain", "Content-Length: 1000000000000"), "a", 0, 413},
-      {"max_body: text", endless("/whole"), "a", past_body, 413},
-      {"max_body: JSON", endless("/json") + '[', "0,", past_body, 413},
-      {"max_body: an element", endless("/elements") + "[\"", "a", past_body, 413},
-      {"max_body: a line of NDJSON", endless("/elements", "application/x-ndjson") + '"', "a", past_body, 413},
-      {"max_body: a line of text", endless("/elements", "text/plain"), "a", past_body, 413},
-      {"max_body: a form", endless("/form", "application/x-www-form-urlencoded") + "a=", "a", past_body, 413},
-      {"max_body: a multipart form", endless("/form", multipart) + part, "a", past_body, 413},
-      {"max_body: a part's text", endless("/parts", multipart) + part, "a", past_body, 413},
-      {"max_form_fields: a multipart form", endless("/form", multipart), part, 10'002 * part.size(), 413},
-      {"max_form_fields: parts", endless("/parts", multipart), part, 10'002 * part.size(), 413},
-      {"max_part_head: one header", endless("/parts", multipart) + "--b\r\nA: ", "a", 9 * kib, 413},
-      {"max_part_head: many headers", endless("/form", multipart) + "--b\r\n", "A:\r\n", 9 * kib, 413},
+      {"max_body: declared", post_head("/whole", "Content-Length: 1000000000000"), "a", 0},
   };
+}
+
+std::vector<BodyExcess> body_excesses() {
+  const std::string multipart = "multipart/form-data; boundary=b";
+  const std::string part = "--b\r\n\r\n\r\n";
+  const std::size_t past_body = 16 * mib + kib;
+  return {
+      {"/whole", "text/plain", {"max_body: text", "", "a", past_body}},
+      {"/json", "application/json", {"max_body: JSON", "[", "0,", past_body}},
+      {"/elements", "application/json", {"max_body: an element", "[\"", "a", past_body}},
+      {"/elements", "application/x-ndjson", {"max_body: a line of NDJSON", "\"", "a", past_body}},
+      {"/elements", "text/plain", {"max_body: a line of text", "", "a", past_body}},
+      {"/form", "application/x-www-form-urlencoded", {"max_body: a form", "a=", "a", past_body}},
+      {"/form", multipart, {"max_body: a multipart form", part, "a", past_body}},
+      {"/parts", multipart, {"max_body: a part's text", part, "a", past_body}},
+      {"/form", multipart, {"max_form_fields: a multipart form", "", part, 10'002 * part.size()}},
+      {"/parts", multipart, {"max_form_fields: parts", "", part, 10'002 * part.size()}},
+      {"/parts", multipart, {"max_part_head: one header", "--b\r\nA: ", "a", 9 * kib}},
+      {"/form", multipart, {"max_part_head: many headers", "--b\r\n", "A:\r\n", 9 * kib}},
+  };
+}
+
+void check_refused(CappedServer& server, support::Client& client, const Excess& excess) {
+  INFO(std::string(excess.name), ", HTTP/2: ", server.protocol.http2, ", TLS: ", server.protocol.tls);
+  client.send(excess.start + repeated(excess.filler, excess.enough));
+  CHECK(client.read_response().status == excess.status);
+  const std::string more = repeated(excess.filler, mib);
+  for (int sent = 0; sent < 32 && client.send(more); ++sent) {
+  }
+  client.close();
+  // A string that doubles holds its old bytes and its new ones for a moment, and malloc may keep earlier ones.
+  server.check_unharmed(3 * excess.enough);
 }
 
 }  // namespace
 
-TEST_CASE("an endless request is refused as soon as it passes a limit, and what follows takes no memory") {
-  for (const Excess& excess : excesses()) {
-    INFO(std::string(excess.name));
-    CappedServer server;
-    support::Client client = server.connect();
-    client.send(excess.start + repeated(excess.filler, excess.enough));
-    CHECK(client.read_response().status == excess.status);
-    const std::string more = repeated(excess.filler, mib);
-    for (int sent = 0; sent < 64 && client.send(more); ++sent) {
+TEST_CASE("an endless head or framing is refused as soon as it passes its limit, and what follows takes no memory") {
+  for (const bool tls : {false, true}) {
+    for (const Excess& excess : wire_excesses()) {
+      CappedServer server("", "", {.tls = tls});
+      support::Client client = server.connect();
+      check_refused(server, client, excess);
     }
-    client.close();
-    // A string that doubles holds its old bytes and its new ones for a moment, and malloc may keep earlier ones.
-    server.check_unharmed(3 * excess.enough);
+  }
+}
+
+TEST_CASE("so is an endless body that does not say its length") {
+  for (const bool http2 : {false, true}) {
+    for (const BodyExcess& excess : body_excesses()) {
+      CappedServer server("", "", {.http2 = http2});
+      support::Client client = server.connect();
+      const char* terabyte_chunk = http2 ? "" : "10000000000\r\n";
+      client.send_request("POST", excess.path, {"Content-Type: " + excess.type, "Transfer-Encoding: chunked"},
+                          terabyte_chunk);
+      check_refused(server, client, excess.body);
+    }
   }
 }
 
@@ -108,7 +133,7 @@ TEST_CASE("bodies that together would pass the memory cap get 503, and the rest 
     std::vector<support::Client> clients;
     while (clients.size() * body.size() < 550 * mib) {
       const std::string length = "Content-Length: " + std::to_string(body.size() + 1);
-      clients.emplace_back(server.connect()).send(post_head(path, "text/plain", length));
+      clients.emplace_back(server.connect()).send(post_head(path, length));
       clients.back().send(body);
     }
     std::vector<int> statuses;

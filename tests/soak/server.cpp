@@ -1,4 +1,5 @@
-// The program that is soaked. It serves the folder that it starts in under /files.
+// The program that is soaked. It serves the same routes on a second port with TLS, and finds its certificate and
+// files in the folder that it starts in.
 #include <soak/content.hpp>
 #include <support/sanitizer.hpp>
 
@@ -91,13 +92,17 @@ RouterFunction request_routes() {
 }  // namespace
 
 int main(int argc, char** argv) {
-  return serve(argc, argv,
-               route()
-                   .add(stream_routes())
-                   .add(request_routes())
-                   .nest("/files", static_files("."))
-                   .DELETE("/caches", empty_caches)
-                   .GET("/heap", [] { return heap_in_use(); })
-                   .filter(tracing())
-                   .filter(Metrics().filter()));
+  RouterFunction routes = route()
+                              .add(stream_routes())
+                              .add(request_routes())
+                              .nest("/files", static_files("files"))
+                              .DELETE("/caches", empty_caches)
+                              .GET("/heap", heap_in_use)
+                              .filter(tracing())
+                              .filter(Metrics().filter());
+  const Limits limits{.head_timeout = 4s, .body_timeout = 4s, .idle_timeout = forever, .write_timeout = 4s};
+  const Server secure =
+      Server::start(routes, {.port = 0, .threads = 2, .limits = limits, .tls = {"certificate.pem", "key.pem"}});
+  routes.GET("/secure-port", [port = secure.port()] { return port; });
+  return serve(argc, argv, routes, {.threads = 2, .limits = limits});
 }

@@ -12,9 +12,16 @@ using Dice = std::mt19937_64;
 
 /// The server, as all the clients see it.
 struct Site {
-  support::Client connect(Dice& /*dice*/, int receive_buffer = 0) const {
+  /// With or without TLS, and in either version of HTTP.
+  support::Client connect(Dice& dice, int receive_buffer = 0) const {
+    return connect({.http2 = dice() % 2 == 0, .tls = dice() % 2 == 0}, receive_buffer);
+  }
+
+  support::Client connect_http1(Dice& dice) const { return connect({.tls = dice() % 2 == 0}); }
+
+  support::Client connect(support::Protocol protocol, int receive_buffer = 0) const {
     ++connections;
-    return support::Client(port, "127.0.0.1", receive_buffer);
+    return support::Client(protocol.tls ? secure_port : port, "127.0.0.1", receive_buffer, protocol);
   }
 
   /// Throws unless the two are the same.
@@ -27,6 +34,7 @@ struct Site {
   }
 
   std::uint16_t port;
+  std::uint16_t secure_port;
   mutable std::atomic<std::uint64_t> connections = 0;
   mutable std::atomic<std::uint64_t> checked_bytes = 0;
 };

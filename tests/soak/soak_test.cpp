@@ -3,6 +3,7 @@
 #include <soak/audience.hpp>
 #include <soak/content.hpp>
 #include <soak/visits.hpp>
+#include <support/certificates.hpp>
 #include <support/eventually.hpp>
 #include <support/scratch_folder.hpp>
 #include <support/served_program.hpp>
@@ -39,11 +40,11 @@ struct Usage {
 
 class Soak {
  public:
-  explicit Soak(const support::ServedProgram& server) : server_(server), site_{server.port} {
-    // libuv sets a descriptor aside when a loop gets its first connection. The observer's is on the other loop.
-    support::Client first(server.port);
-    first.half_close();
-    first.read_until_closed();
+  explicit Soak(const support::ServedProgram& server)
+      : server_(server),
+        site_{server.port, static_cast<std::uint16_t>(std::stoi(observer_.request("GET", "/secure-port").body))} {
+    // libuv sets a descriptor aside when a loop gets its first connection.
+    empty_caches();
   }
 
   /// Keeps `streams` open beside the visitors for `length`, and until each kind of visit has been made.
@@ -69,9 +70,14 @@ class Soak {
                 visits_.load(), events_ += audience.events(), site_.connections.load(), site_.checked_bytes.load());
   }
 
-  /// Connections are dealt to the two loops in turn.
+  /// Each port has two loops, and deals connections to them in turn.
   void empty_caches() const {
-    for (int loop = 0; loop < 2; ++loop) support::Client(server_.port).request("DELETE", "/caches");
+    for (const bool tls : {false, false, true, true}) {
+      support::Client client = site_.connect({.tls = tls});
+      client.request("DELETE", "/caches");
+      client.half_close();
+      client.read_until_closed();
+    }
   }
 
   /// It is taken with one connection open.
@@ -115,8 +121,8 @@ class Soak {
   }
 
   const support::ServedProgram& server_;
-  const Site site_;
   support::Client observer_{server_.port};
+  const Site site_;
   std::atomic<Clock::time_point> end_;
   std::atomic<std::uint64_t> visits_ = 0;
   std::uint64_t events_ = 0;
@@ -129,16 +135,15 @@ TEST_CASE("streams, steady requests and rude clients get no wrong byte, and leav
   const std::size_t streams = setting("SOAK_STREAMS", 1000);
   allow_descriptors(streams + streams / 8 + 200);
   const support::ScratchFolder folder;
-  folder.write("content", content(0, largest_content));
-  support::ServedProgram server(SERVER_PROGRAM,
-                                "--threads 2 --log.level error --limits.idle-timeout forever --limits.head-timeout 4s "
-                                "--limits.body-timeout 4s --limits.write-timeout 4s",
-                                "cd '" + folder / "" + "'; ");
+  folder.write("files/content", content(0, largest_content));
+  std::filesystem::copy(support::Authority::shared_identity().certificate, folder / "certificate.pem");
+  std::filesystem::copy(support::Authority::shared_identity().key, folder / "key.pem");
+  support::ServedProgram server(SERVER_PROGRAM, "--log.level error", "cd '" + folder / "" + "'; ");
   Soak soak(server);
 
   // The baseline follows a little of everything, since the first use of each part sets up what it keeps for good.
   const Usage start = soak.report("at the start");
-  soak.run(20, 1s, false);
+  soak.run(40, 1s, false);
   soak.empty_caches();
   CHECK(support::eventually([&] { return server.open_descriptors() <= start.descriptors; }));
   const Usage baseline = soak.report("baseline");

@@ -82,7 +82,7 @@ void echo_as_it_goes(const Site& site, Dice& dice) {
 }
 
 void upload_and_half_close(const Site& site, Dice& dice) {
-  Client client = site.connect(dice);
+  Client client = site.connect_http1(dice);
   const Call call = some_upload(dice);
   call.send(client);
   client.half_close();
@@ -163,7 +163,7 @@ void never_read(const Site& site, Dice& dice) {
 }
 
 void never_finish_the_head(const Site& site, Dice& dice) {
-  Client client = site.connect(dice);
+  Client client = site.connect_http1(dice);
   client.send("GET /now/1 HTTP/1.1\r\nHo");
   expect(client.read_response().status == 408, "half a head times out");
 }
