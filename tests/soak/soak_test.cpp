@@ -45,6 +45,7 @@ class Soak {
         site_{server.port, static_cast<std::uint16_t>(std::stoi(observer_.request("GET", "/secure-port").body))} {
     // libuv sets a descriptor aside when a loop gets its first connection.
     empty_caches();
+    std::this_thread::sleep_for(100ms);
   }
 
   /// Keeps `streams` open beside the visitors for `length`, and until each kind of visit has been made.

@@ -44,7 +44,8 @@ void set_field(Frame& frame, std::string_view name, std::string value) {
   if (name == "id" && value.find('\0') == std::string::npos) frame.id = value;
   if (name != "retry" || value.empty() || value.find_first_not_of("0123456789") != std::string::npos) return;
   value.erase(0, std::min(value.find_first_not_of('0'), value.size() - 1));
-  if (value.size() < 19 || (value.size() == 19 && value <= "9223372036854775807")) frame.retry.emplace(std::stoll(value));
+  if (value.size() < 19 || (value.size() == 19 && value <= "9223372036854775807"))
+    frame.retry.emplace(std::stoll(value));
 }
 
 std::string as_the_standard_reads(std::string_view input) {
@@ -59,7 +60,7 @@ std::string as_the_standard_reads(std::string_view input) {
     const std::string_view value = colon == std::string_view::npos ? "" : line.substr(colon + 1);
     set_field(frame, line.substr(0, colon), std::string(value.substr(value.starts_with(' ') ? 1 : 0)));
   }
-  return frames;
+  return frames + describe_frame({.retry = frame.retry});
 }
 
 void check_reading(std::string_view input) {

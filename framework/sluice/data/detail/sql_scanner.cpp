@@ -85,6 +85,7 @@ class SqlScanner {
   void colon(bool follows_operand) {
     if (!is_postgres_ && is_identifier_byte(peek()) && !starts_name(peek())) found_.has_native_parameter = true;
     if (skip(":") || !starts_name(peek()) || (open_brackets_ > 0 && follows_operand)) return;
+    if (std::exchange(wants_verb_, false)) found_.verbs.emplace_back();
     const std::size_t offset = at_ - 1;
     found_.parameters.push_back({offset, take_while(is_name_byte)});
     after_operand_ = true;

@@ -19,7 +19,8 @@ struct ScannedSql {
 
   /// Each `:name`, in order, repeats included.
   std::vector<Parameter> parameters;
-  /// The first word after the start and after each `;`, in lower case. Statements with no word have no entry.
+  /// The first word after the start and after each `;`, in lower case. It is empty if a parameter comes first.
+  /// Statements with neither have no entry.
   std::vector<std::string> verbs;
   /// Whether it has one of the engine's own placeholders, such as `?` or `$1`.
   bool has_native_parameter = false;
