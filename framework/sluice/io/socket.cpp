@@ -70,12 +70,12 @@ bool Socket::write(std::string_view bytes) noexcept {
   return !is_open();
 }
 
+// uv_try_write would use write(), which goes through the kernel's checks for files first.
 std::size_t Socket::try_write(std::string_view bytes) noexcept {
-  if (!is_open()) return 0;
-  const uv_buf_t buffer = as_buffer(bytes);
-  const int written = uv_try_write(as_stream(handle_), &buffer, 1);
-  if (written >= 0) return static_cast<std::size_t>(written);
-  if (written != UV_EAGAIN) release();
+  if (!is_open() || queued_bytes() > 0) return 0;
+  const ssize_t sent = ::send(descriptor(), bytes.data(), bytes.size(), MSG_NOSIGNAL | MSG_DONTWAIT);
+  if (sent >= 0) return static_cast<std::size_t>(sent);
+  if (errno != EAGAIN && errno != ENOBUFS && errno != EINTR) release();
   return 0;
 }
 

@@ -27,7 +27,8 @@ class _StreamOverHttp2(Stream):
 
 _SCENARIOS = [
     Scenario("json-tls", "As json, over TLS. h2o serves the answer as a file.", _JSON, Target("h2o", 1)),
-    Scenario("json-h2", "As json-tls, over HTTP/2: 8 connections, with 32 streams each.",
+    Scenario("json-h2", "As json-tls, over HTTP/2.", replace(_JSON, http2=True), Target("h2o", 1.5), absent=("bun",)),
+    Scenario("json-h2-deep", "As json-h2, on 8 connections with 32 streams each.",
              replace(_JSON, http2=True, connections=8, depth=32), Target("h2o", 1.5), absent=("bun",)),
     Stream("stream-tls", "As stream, over TLS.", _STREAM, Target("bun", 4), absent=("h2o",)),
     _StreamOverHttp2("stream-h2", "As stream-tls, over HTTP/2. Bun.serve stays on HTTP/1.1.", _STREAM,

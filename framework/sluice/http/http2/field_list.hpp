@@ -19,6 +19,10 @@ class FieldList {
 
   /// The name is in lower case and has static storage.
   void add(std::string_view name, std::string_view value) { push(name, value, NGHTTP2_NV_FLAG_NO_COPY_NAME); }
+  /// The same for a value that has static storage too.
+  void add_static(std::string_view name, std::string_view value) {
+    push(name, value, NGHTTP2_NV_FLAG_NO_COPY_NAME | NGHTTP2_NV_FLAG_NO_COPY_VALUE);
+  }
   /// At most two to a list.
   void add_number(std::string_view name, std::uint64_t value);
   /// Leaves out those that concern only an HTTP/1.1 connection, for which a peer would refuse the message.

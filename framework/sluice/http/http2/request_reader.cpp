@@ -62,11 +62,14 @@ RequestHead::Part RequestReader::append(std::string_view text) {
 }
 
 RequestHead::Part RequestReader::append_field(std::string_view name, std::string_view value) {
-  head.bytes.append(name).push_back(':');
-  const RequestHead::Part part = append(value);
-  head.bytes.push_back('\r');
-  head.bytes.push_back('\n');
-  return part;
+  // One step, since each that grows a string costs more than the copying.
+  const std::size_t start = head.bytes.size();
+  head.bytes.append(name.size() + value.size() + 3, '\n');
+  char* at = head.bytes.data() + start;
+  at += name.copy(at, name.size());
+  *at++ = ':';
+  at[value.copy(at, value.size())] = '\r';
+  return head.part({at, value.size()});
 }
 
 }  // namespace sluice::http::http2

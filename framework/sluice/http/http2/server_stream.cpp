@@ -147,7 +147,7 @@ void ServerStream::send_head(const ResponseHead& head, std::optional<std::uint64
   FieldList fields;
   fields.add_number(":status", static_cast<std::uint64_t>(head.status));
   if (!head.has_own_date) fields.add("date", current_date());
-  if (!head.has_own_type && !head.default_type.empty()) fields.add("content-type", head.default_type);
+  if (!head.has_own_type && !head.default_type.empty()) fields.add_static("content-type", head.default_type);
   if (size) fields.add_number("content-length", *size);
   fields.add_all(head.headers.view());
   const nghttp2_data_provider body = Callbacks::body_of(*this);

@@ -25,6 +25,8 @@ void Stream::release() noexcept {
   newsworthy_.unlink();
   sender_.unlink();
   --session_.stream_count_;
+  output_.clear();
+  return_spare_buffer(output_);
   detail::Worker::current().retire(this);
 }
 
@@ -34,9 +36,8 @@ void Stream::begin_sending(bool has_body) noexcept {
 }
 
 void Stream::set_output(std::string_view body) noexcept {
-  if (!closed_) output_.append(body);
+  output().append(body);
   sending_ = Sending::last_of_body;
-  join_senders();
 }
 
 void Stream::end_output() noexcept {
