@@ -107,14 +107,17 @@ bool Connection::respond() {
 
 void Connection::send(std::span<char> bytes) {
   if (bytes.empty()) return;
-  uv_buf_t buffer = as_buffer(bytes);
-  const int written = uv_try_write(stream(), &buffer, 1);
+  // send() is a little cheaper than the write() in uv_try_write, and it is what Sluice uses.
+  int descriptor = -1;
+  uv_fileno(reinterpret_cast<uv_handle_t*>(&socket_), &descriptor);
+  const bool is_behind = uv_stream_get_write_queue_size(stream()) > 0;
+  const ssize_t written = is_behind ? 0 : ::send(descriptor, bytes.data(), bytes.size(), MSG_NOSIGNAL);
   if (written == std::ssize(bytes)) return;
-  if (written < 0 && written != UV_EAGAIN) return close();
+  if (written < 0 && errno != EAGAIN) return close();
 
-  auto* const backlog = new Backlog{.bytes = {bytes.begin() + std::max(written, 0), bytes.end()}};
+  auto* const backlog = new Backlog{.bytes = {bytes.begin() + std::max<ssize_t>(written, 0), bytes.end()}};
   backlog->request.data = backlog;
-  buffer = as_buffer(backlog->bytes);
+  const uv_buf_t buffer = as_buffer(backlog->bytes);
   const int error = uv_write(&backlog->request, stream(), &buffer, 1, [](uv_write_t* request, int status) {
     const std::unique_ptr<Backlog> sent(&owner_of<Backlog>(request));
     auto& self = owner_of<Connection>(request->handle);
