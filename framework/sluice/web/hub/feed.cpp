@@ -5,8 +5,9 @@
 namespace sluice::hubs {
 namespace {
 
-/// Few enough that their write buffers stay in the cache, and enough that the poll between turns is a small cost.
-constexpr int wakes_per_turn = 256;
+/// Few enough that their connections are still in the nearest cache when they are written, and enough that the poll
+/// between turns is a small cost.
+constexpr int wakes_per_turn = 32;
 
 /// Past this the windows are emptied, and whoever has not read them yet reads the history.
 constexpr std::size_t most_window_bytes = std::size_t{1024} * 1024;
