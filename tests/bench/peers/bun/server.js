@@ -1,8 +1,6 @@
 // The Bun peer. Usage: bun server.js PORT
 
-const eventStream = {
-  headers: { "Content-Type": "text/event-stream", "Cache-Control": "no-cache", "X-Accel-Buffering": "no" },
-};
+import { broadcast, eventStream, subscribe } from "./hub.js";
 
 // With template literals here, Bun streams about a sixth slower once it has run for a few seconds.
 const student = (id) => ({ id, name: "name" + id, city: "city" + id });
@@ -45,29 +43,12 @@ function ticks(request, server) {
   return new Response(new ReadableStream(source), eventStream);
 }
 
-const subscribers = new Set();
-const encoder = new TextEncoder();
 let published = 0;
-
-function subscribe(request, server) {
-  server.timeout(request, 0);
-  let subscriber;
-  const source = {
-    type: "direct",
-    pull(controller) {
-      subscribers.add((subscriber = controller));
-      controller.write(":\n\n");
-    },
-    cancel: () => subscribers.delete(subscriber),
-  };
-  return new Response(new ReadableStream(source), eventStream);
-}
 
 function publish(request) {
   const count = Number(new URL(request.url).searchParams.get("n"));
   for (let id = 1; id <= count; id++) {
-    const frame = encoder.encode("id: 1-0123456789abcdef-" + ++published + "\n" + event(id));
-    for (const subscriber of subscribers) subscriber.write(frame);
+    broadcast("id: 1-0123456789abcdef-" + ++published + "\n" + event(id));
   }
   return new Response("published");
 }

@@ -1,7 +1,8 @@
 // The features of bench-ways, at /bun/FEATURE. Usage: bun ways.js PORT
 
+import { broadcast, subscribe } from "./hub.js";
+
 const query = (request) => new URL(request.url).searchParams;
-const encoder = new TextEncoder();
 
 // A direct stream, Bun's fastest kind, where a write returns a promise when the socket is full.
 function stream(type, count, piece, end) {
@@ -33,28 +34,12 @@ function readings(request) {
   return events(count, reading);
 }
 
-const subscribers = new Set();
 let published = 0;
-
-function subscribe(request, server) {
-  server.timeout(request, 0);
-  let subscriber;
-  const source = {
-    type: "direct",
-    pull(controller) {
-      subscribers.add((subscriber = controller));
-      controller.write(":\n\n");
-    },
-    cancel: () => subscribers.delete(subscriber),
-  };
-  return new Response(new ReadableStream(source), { headers: { "Content-Type": "text/event-stream" } });
-}
 
 function publish(request) {
   const asked = query(request);
   for (let left = Number(asked.get("n")); left > 0; left--) {
-    const frame = encoder.encode("id: " + ++published + "\ndata: " + "x".repeat(Number(asked.get("size"))) + "\n\n");
-    for (const subscriber of subscribers) subscriber.write(frame);
+    broadcast("id: " + ++published + "\ndata: " + "x".repeat(Number(asked.get("size"))) + "\n\n");
   }
   return new Response("published");
 }
