@@ -15,6 +15,8 @@ void keep_freed_memory() noexcept {
   constexpr int kept = 32 * 1024 * 1024;
   mallopt(M_MMAP_THRESHOLD, kept / 2);
   mallopt(M_TRIM_THRESHOLD, kept);
+  // Fast bins put off merging small blocks until they have left the cache. Each thread's own cache stays on.
+  mallopt(M_MXFAST, 0);
 #endif
 }
 

@@ -47,6 +47,8 @@ class DecodeStage final : public detail::Draining<detail::Operator> {
       if (ready_) {
         if (!claim()) return;
         emit(*std::exchange(ready_, std::nullopt));
+        // The stage itself goes only when the turn ends. Other requests can reuse this memory while it is in the cache.
+        if (finished_) decoder_.reset();
       } else if (finished_) {
         reservation_.resize(0);
         complete();
@@ -77,7 +79,7 @@ class DecodeStage final : public detail::Draining<detail::Operator> {
     if (std::exchange(input_is_borrowed_, false)) input_ = kept_.assign(input_);
   }
 
-  const std::unique_ptr<BodyDecoder> decoder_;
+  std::unique_ptr<BodyDecoder> decoder_;
   Reservation reservation_;
   std::string_view input_;
   std::string kept_;
