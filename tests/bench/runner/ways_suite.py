@@ -18,7 +18,7 @@ from .machine import Machine
 from .model import SLUICE, Plan, Result, Sample, Suite, Target, take_turns
 from .processes import Server, serving
 from .redis_suite import redis_server
-from .servers import PEERS, install_bun
+from .servers import PEERS, PREPARE, install_bun
 from .ways_inputs import BUN, COROUTINE_WAYS, FEATURES, REDIS, Feature
 
 _ALL = "ways"
@@ -119,12 +119,14 @@ def _two_loops(plan: Plan, machine: Machine, generator: Generator) -> Result:
                   "requests per CPU-second", Target("one loop", 0.9), samples)
 
 
-def _run(plan: Plan, machine: Machine, _: list[str]) -> Iterator[Result]:
+def _run(plan: Plan, machine: Machine, versions: list[str]) -> Iterator[Result]:
     wanted = SUITE.scenarios if _ALL in plan.scenarios else plan.scenarios
     features = [feature for feature in FEATURES if feature.name in wanted]
     if not features and _LOOPS not in wanted:
         return
     generator = Generator(plan.program("bench-load"), machine)
+    present = [PREPARE[name](plan).version for name in SUITE.contestants if name in plan.contestants]
+    versions.extend([version for version in present if version not in versions])
     with ExitStack() as running:
         servers = _start_servers(plan, machine, features, running) if features else {}
         for feature in features if servers else []:
