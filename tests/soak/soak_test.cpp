@@ -5,6 +5,7 @@
 #include <soak/visits.hpp>
 #include <support/certificates.hpp>
 #include <support/eventually.hpp>
+#include <support/sanitizer.hpp>
 #include <support/scratch_folder.hpp>
 #include <support/served_program.hpp>
 
@@ -152,12 +153,15 @@ TEST_CASE("streams, steady requests and rude clients get no wrong byte, and leav
   soak.run(streams, std::chrono::seconds(setting("SOAK_SECONDS", 4)), true);
 
   // For libuv's table of descriptors, and for what malloc and the blocking pool's threads keep at hand.
-  constexpr std::size_t slack = std::size_t{2} << 20;
+  constexpr std::size_t slack = std::size_t{3} << 20;
+  // What `serve` lets malloc keep, overall and for each of the four loops. A sanitizer's allocator keeps more.
+  constexpr std::size_t kept = std::size_t{48 + 4 * 32} << 20;
   CHECK(support::eventually([&] {
     soak.empty_caches();
-    std::this_thread::sleep_for(100ms);
+    std::this_thread::sleep_for(500ms);
     const Usage usage = soak.measure();
-    return usage.descriptors <= start.descriptors && usage.heap <= baseline.heap + slack;
+    return usage.descriptors <= start.descriptors && usage.heap <= baseline.heap + slack &&
+           (support::is_sanitized || usage.resident <= usage.heap + kept);
   }));
   soak.report("at the end");
 

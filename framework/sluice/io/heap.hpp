@@ -7,4 +7,8 @@ namespace sluice::io {
 /// its own work. This affects the whole process.
 void keep_freed_memory() noexcept;
 
+/// Gives free pages back to the system if the process holds far more than it uses, as after a crowd has left. By itself
+/// glibc returns only what lies above the last block in use. Other threads' allocations wait while this runs.
+void return_surplus_memory() noexcept;
+
 }  // namespace sluice::io

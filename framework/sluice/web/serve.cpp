@@ -6,9 +6,11 @@
 #include <sluice/web/service_log.hpp>
 
 #include <semaphore.h>
+#include <unistd.h>
 
 #include <csignal>
 #include <cstdio>
+#include <ctime>
 
 namespace sluice {
 namespace {
@@ -32,13 +34,17 @@ void catch_stop_signals() {
   });
 }
 
+bool is_stop_requested_within(std::time_t seconds) {
+  const timespec deadline{.tv_sec = std::time(nullptr) + seconds};
+  return TEMP_FAILURE_RETRY(sem_timedwait(&stop_requested, &deadline)) == 0;
+}
+
 void run_until_signalled(const Application& application, const ServerSettings& settings) {
   catch_stop_signals();
   const Server server = Server::start(application, settings);
   std::printf("Listening on %s\n", server.url().c_str());
   std::fflush(stdout);
-  while (sem_wait(&stop_requested) != 0) {
-  }
+  while (!is_stop_requested_within(10)) io::return_surplus_memory();
   logging::info("stopping");
 }
 
