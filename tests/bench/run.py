@@ -5,14 +5,14 @@ import signal
 import sys
 from pathlib import Path
 
-from runner import (client_suite, file_suite, http_suite, operator_suite, redis_suite, report, service_suite,
-                    tls_suite, ways_suite)
+from runner import (client_suite, data_suite, file_suite, http_suite, operator_suite, redis_suite, report,
+                    service_suite, tls_suite, ways_suite)
 from runner.errors import BenchError
 from runner.machine import Machine
 from runner.model import Plan, Suite
 
 SUITES: list[Suite] = [http_suite.SUITE, file_suite.SUITE, service_suite.SUITE, operator_suite.SUITE,
-                       redis_suite.SUITE, ways_suite.SUITE, client_suite.SUITE, tls_suite.SUITE]
+                       redis_suite.SUITE, ways_suite.SUITE, client_suite.SUITE, tls_suite.SUITE, data_suite.SUITE]
 
 
 def parse_plan() -> Plan:

@@ -31,3 +31,5 @@ set_tests_properties(data-in-memory PROPERTIES ENVIRONMENT DATA_TESTS_IN_MEMORY=
 sluice_add_compile_failure(mistakes/mistakes.cpp ENTITY_WITHOUT_ID "needs a member called id")
 sluice_add_compile_failure(mistakes/mistakes.cpp MEMBER_FITS_NO_COLUMN "fits no column")
 sluice_add_compile_failure(mistakes/mistakes.cpp FIELD_OF_ANOTHER_KIND "a value of its own kind")
+
+add_subdirectory(postgres)

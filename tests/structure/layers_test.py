@@ -15,7 +15,7 @@ LIBRARY_HEADERS = {
 }
 # The C++ library, the C library, the compiler and Linux.
 SYSTEM_HEADER = re.compile(r"[a-z_]+|(arpa|linux|net|netinet|sys)/\w+\.h|\w+intrin\.h"
-                           r"|(cxxabi|dirent|dlfcn|fcntl|malloc|netdb|poll|pthread|sched|semaphore|unistd)\.h")
+                           r"|(cxxabi|dirent|dlfcn|endian|fcntl|malloc|netdb|poll|pthread|sched|semaphore|unistd)\.h")
 # Users include these from test/, but they belong to layers of their own.
 HOUSED_ELSEWHERE = {"sluice/test/web_test_client.hpp": "webtest"}
 

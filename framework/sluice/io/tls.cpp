@@ -1,6 +1,7 @@
 #include <sluice/io/tls.hpp>
 
 #include <sluice/io/detail/tls_files.hpp>
+#include <sluice/io/openssl_lifetime.hpp>
 #include <sluice/io/tls_session.hpp>
 
 #include <openssl/x509v3.h>
@@ -51,8 +52,7 @@ X509_STORE* system_authorities() {
 }
 
 NativeContext make_native_context(const SSL_METHOD* method, const TlsFiles& files) {
-  // A loop that ends with the process may still be using OpenSSL after the handler that would tear it down has run.
-  OPENSSL_init_crypto(OPENSSL_INIT_NO_ATEXIT, nullptr);
+  keep_openssl_to_the_end();
   NativeContext context(SSL_CTX_new(method));
   require_openssl(context != nullptr);
   // The system's configuration may already ask for more.

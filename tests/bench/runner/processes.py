@@ -1,5 +1,6 @@
 """Child processes: each is bounded in time and stopped by its own id."""
 
+import signal
 import socket
 import subprocess
 import tempfile
@@ -41,7 +42,8 @@ def output_of(command: Command, timeout: float = 300, folder: Path | None = None
 
 
 @contextmanager
-def serving(command_for_port: Callable[[int], Command], core: int | str) -> Iterator[Server]:
+def serving(command_for_port: Callable[[int], Command], core: int | str,
+            stop_with: signal.Signals = signal.SIGKILL) -> Iterator[Server]:
     """Runs a server on a free loopback port. If it dies early, the error holds the end of its output."""
     port = _free_port()
     command = command_for_port(port)
@@ -57,7 +59,7 @@ def serving(command_for_port: Callable[[int], Command], core: int | str) -> Iter
             raise BenchError(f"{error}\n`{_spelled(command)}` ended with status {process.returncode}:\n"
                              f"{log.read()[-2000:]}") from None
         finally:
-            process.kill()
+            process.send_signal(stop_with)
             process.wait()
 
 

@@ -72,15 +72,18 @@ TEST_CASE("cancelling 1,000 times while connecting leaves the pool whole" *
 
 TEST_CASE("cancelling 1,000 times in the middle of rows leaves the pool whole") {
   const Bank bank;
-  const Flux<Long> rows = bank.db
-                              .sql(numbers(100'000'000) +
-                                   "SELECT i, CAST(:padding AS TEXT) AS name, 0 AS id, 0 AS price, i AS stock FROM n")
-                              .bind("padding", std::string(2000, '.'))
-                              .all<Item>()
-                              .map([](const Item& item) { return Long{item.stock}; });
+  const auto rows = [&](Long count) {
+    return bank.db
+        .sql(numbers(count) + "SELECT i, CAST(:padding AS TEXT) AS name, 0 AS id, 0 AS price, i AS stock FROM n")
+        .bind("padding", std::string(2000, '.'))
+        .all<Item>()
+        .map([](const Item& item) { return Long{item.stock}; });
+  };
   for (int i = 0; i < cancellations; ++i) {
+    // Both are more than is read ahead. An endless one also fills a server's socket, which takes long to empty.
+    const Flux<Long> some = rows(i % 53 == 0 ? 100'000'000 : 120);
     const int wanted = 1 + i % 50;
-    REQUIRE((i % 20 == 0 ? bank.db.transaction(rows) : rows).take(wanted).block_last() == wanted);
+    REQUIRE((i % 20 == 0 ? bank.db.transaction(some) : some).take(wanted).block_last() == wanted);
   }
   bank.check_whole();
 }

@@ -5,10 +5,22 @@
 #include <libpq-fe.h>
 
 #include <csignal>
-#include <memory>
 #include <sstream>
 
 namespace data_test {
+
+PlainSession::PlainSession(const std::string& url) : connection_(PQconnectdb(url.c_str()), PQfinish) {
+  if (PQstatus(connection_.get()) != CONNECTION_OK) throw std::runtime_error(PQerrorMessage(connection_.get()));
+}
+
+std::string PlainSession::run(const std::string& sql) const {
+  const std::unique_ptr<PGresult, decltype(&PQclear)> result(PQexec(connection_.get(), sql.c_str()), PQclear);
+  const ExecStatusType status = PQresultStatus(result.get());
+  if (status != PGRES_COMMAND_OK && status != PGRES_TUPLES_OK) {
+    throw std::runtime_error(PQerrorMessage(connection_.get()));
+  }
+  return PQntuples(result.get()) > 0 ? PQgetvalue(result.get(), 0, 0) : "";
+}
 
 PostgresServer& PostgresServer::shared() {
   static PostgresServer server;
@@ -34,6 +46,7 @@ void PostgresServer::start() {
 }
 
 void PostgresServer::stop() {
+  administrator_.reset();
   process_->signal(SIGQUIT);
   process_->wait();
   process_.reset();
@@ -41,23 +54,14 @@ void PostgresServer::stop() {
 
 std::string PostgresServer::fresh_url() {
   const std::string name = "test" + std::to_string(++databases_);
-  run(url(), "CREATE DATABASE " + name + " STRATEGY file_copy");
+  if (!administrator_) administrator_.emplace(url());
+  administrator_->run("CREATE DATABASE " + name + " STRATEGY file_copy");
   return url(name);
 }
 
 std::string PostgresServer::url(std::string_view database) const {
   return "postgres://" + std::string(user) + ":" + std::string(password) + "@" + port.address() + "/" +
          std::string(database);
-}
-
-std::string PostgresServer::run(const std::string& url, const std::string& sql) {
-  const std::unique_ptr<PGconn, decltype(&PQfinish)> connection(PQconnectdb(url.c_str()), PQfinish);
-  const std::unique_ptr<PGresult, decltype(&PQclear)> result(PQexec(connection.get(), sql.c_str()), PQclear);
-  const ExecStatusType status = PQresultStatus(result.get());
-  if (status != PGRES_COMMAND_OK && status != PGRES_TUPLES_OK) {
-    throw std::runtime_error(PQerrorMessage(connection.get()));
-  }
-  return PQntuples(result.get()) > 0 ? PQgetvalue(result.get(), 0, 0) : "";
 }
 
 }  // namespace data_test

@@ -13,8 +13,9 @@ ScannedSql scan_checked(std::string_view sql, Engine engine) {
   ScannedSql scanned = scan_sql(sql, engine);
   if (scanned.verbs.empty()) throw SqlError("the SQL has no statement");
   if (scanned.has_native_parameter) throw SqlError("write each parameter as :name, and give it a value with bind()");
-  // An END that is not first may close a trigger's body.
-  const auto controls_transaction = [](const std::string& verb) {
+  const auto controls_transaction = [engine](const std::string& verb) {
+    // In SQLite, an END that is not first may close a trigger's body.
+    if (verb == "end") return engine == Engine::postgres;
     return is_any_of(verb, {"begin", "start", "commit", "rollback", "abort", "savepoint", "release"});
   };
   if (scanned.verbs.front() == "end" || std::any_of(scanned.verbs.begin(), scanned.verbs.end(), controls_transaction)) {

@@ -1,5 +1,6 @@
 #include <sluice/data/detail/ascii.hpp>
 #include <sluice/data/detail/driver.hpp>
+#include <sluice/data/postgres/open.hpp>
 #include <sluice/data/sqlite/open.hpp>
 
 #include <stdexcept>
@@ -17,6 +18,7 @@ std::shared_ptr<Driver> open_driver(const DatabaseSettings& settings) {
   DatabaseSettings plain = settings;
   plain.url = scheme + std::string(url.substr(after_scheme));
   if (scheme == "sqlite:") return sqlite::open(plain);
+  if (scheme == "postgres:" || scheme == "postgresql:") return postgres::open(plain);
   throw std::invalid_argument("a database's URL is sqlite:PATH, sqlite::memory: or postgres://HOST/NAME");
 }
 

@@ -76,7 +76,15 @@ class SqlScanner {
 
   void word() {
     const std::string_view text = take_while(is_digit(peek()) ? is_name_byte : is_identifier_byte);
-    if (std::exchange(wants_verb_, false)) found_.verbs.push_back(lower_case(text));
+    std::string lower = lower_case(text);
+    found_.has_write |=
+        is_any_of(lower, {"insert", "update", "delete", "merge"}) && !is_any_of(last_word_, {"for", "key"});
+    if (std::exchange(wants_verb_, false)) {
+      const bool closes_body = lower == "end" && std::exchange(in_function_body_, false);
+      if (!closes_body) found_.verbs.push_back(lower);
+    }
+    in_function_body_ |= is_postgres_ && lower == "atomic" && last_word_ == "begin";
+    last_word_ = std::move(lower);
     if (is_postgres_ && (text == "E" || text == "e") && skip("'")) escaped_string();
     // Between brackets a colon after a word starts a slice's end, unless spaces show that the word is a keyword.
     after_operand_ = peek() == ':' || is_digit(text.front());
@@ -129,6 +137,8 @@ class SqlScanner {
   std::size_t open_brackets_ = 0;
   bool wants_verb_ = true;
   bool after_operand_ = false;
+  bool in_function_body_ = false;
+  std::string last_word_;
   ScannedSql found_;
 };
 

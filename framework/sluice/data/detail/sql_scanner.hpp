@@ -20,10 +20,12 @@ struct ScannedSql {
   /// Each `:name`, in order, repeats included.
   std::vector<Parameter> parameters;
   /// The first word after the start and after each `;`, in lower case. It is empty if a parameter comes first.
-  /// Statements with neither have no entry.
+  /// Statements with neither have no entry, nor has the END of PostgreSQL's BEGIN ATOMIC.
   std::vector<std::string> verbs;
   /// Whether it has one of the engine's own placeholders, such as `?` or `$1`.
   bool has_native_parameter = false;
+  /// Whether it has an INSERT, UPDATE, DELETE or MERGE anywhere. A lock such as FOR UPDATE is not one.
+  bool has_write = false;
 };
 
 /// Reads SQL as `engine` would, passing over strings, quoted names, comments, `::` casts and array slices.

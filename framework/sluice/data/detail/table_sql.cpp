@@ -71,7 +71,8 @@ Ref<const Statement> TableSql::delete_by_id() const { return statement_of("DELET
 Ref<const Statement> TableSql::update() const {
   std::string changes;
   for (std::size_t i = 0; i != others_.size(); ++i) add_to_list(changes, column(others_[i]) + " = " + parameter(i + 1));
-  if (changes.empty()) changes = column(id_) + " = " + column(id_);
+  // A row that is only its id has nothing to change, and a generated id cannot be assigned even to itself.
+  if (changes.empty()) return find_by_id();
   return statement_of("UPDATE " + table_ + " SET " + changes + where_id(others_.size() + 1) + " RETURNING " +
                       all_columns_);
 }
