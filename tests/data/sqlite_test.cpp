@@ -24,7 +24,9 @@ TEST_CASE("a URL picks the engine, and a bad one is refused without being quoted
   Shop({.url = "sqlite:" + folder / "a b?.db"}).fill(2);
   CHECK(Repository<Item>(Database(" SQLite://" + folder / "a b?.db\n")).count().block() == 2);
   CHECK_FALSE(std::filesystem::exists(folder / "a b?.db-wal"));
-  CHECK(Shop({.url = "sqlite::memory:"}).count() == 0);
+  for (const char* url : {"sqlite::memory:", "SQLITE::MEMORY:", "sqlite:///:memory:"}) {
+    REQUIRE(Database(url).sql("PRAGMA journal_mode").one<std::string>().block() == "memory");
+  }
 
   CHECK_THROWS_WITH_AS(Database("mysql://ada:secret@localhost/shop"),
                        "a database's URL is sqlite:PATH, sqlite::memory: or postgres://HOST/NAME",

@@ -1,3 +1,4 @@
+#include <sluice/data/detail/ascii.hpp>
 #include <sluice/data/errors.hpp>
 #include <sluice/data/sqlite/open.hpp>
 #include <sluice/data/sqlite/readers.hpp>
@@ -89,7 +90,7 @@ class SqliteDriver final : public Driver {
 std::string path_in(std::string_view url) {
   url.remove_prefix(url.find(':') + 1);
   if (url.starts_with("//")) url.remove_prefix(2);
-  if (url == ":memory:") return {};
+  if (is_any_of(lower_case(url), {":memory:", "/:memory:"})) return {};
   if (url.empty() || url.find('\0') != std::string_view::npos) {
     throw std::invalid_argument("a SQLite URL is sqlite:PATH or sqlite::memory:");
   }

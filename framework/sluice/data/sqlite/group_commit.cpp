@@ -4,78 +4,93 @@
 
 #include <sqlite3.h>
 
-#include <span>
-
 namespace sluice::data::sqlite {
 namespace {
 
-class WriteGroup {
-  using Control = Connection::Control;
+using Control = Connection::Control;
 
- public:
-  WriteGroup(Connection& connection, std::span<const Ref<Task>> writes, const Task*& stoppable) noexcept
-      : connection_(connection), writes_(writes), stoppable_(stoppable), is_shared_(writes.size() > 1) {}
-
-  /// Returns false if one write's failure undid the others. Nothing was committed then.
-  bool commit() noexcept {
-    bool is_settled = true;
-    try {
-      stoppable_ = is_shared_ ? nullptr : writes_.front().get();
-      connection_.run(Control::begin_writing);
-      is_settled = run_writes();
-    } catch (...) {
-      const Error error = Error::current();
-      const auto* refusal = error.as<DatabaseError>();
-      // The smaller writes may fit by themselves. After any other failure, it is not known what is on the disk.
-      is_settled = !is_shared_ || refusal == nullptr || refusal->code != std::to_string(SQLITE_FULL);
-      for (const Ref<Task>& write : writes_) write->results.fail(error);
-    }
-    stoppable_ = nullptr;
-    connection_.end_transaction(Control::rollback);
-    return is_settled;
-  }
-
- private:
-  bool run_writes() {
-    for (const Ref<Task>& write : writes_) {
-      if (write->is_cancelled()) continue;
-      if (is_shared_) connection_.run(Control::save);
-      if (!run_write(*write)) {
-        if (!is_shared_) return true;
-        // An interruption, OR ROLLBACK and a full disk all end the whole transaction.
-        if (!connection_.in_transaction()) return false;
-        connection_.run(Control::undo_to_saved);
-      }
-      if (is_shared_) connection_.run(Control::release_saved);
-    }
-    connection_.run(Control::commit);
-    return true;
-  }
-
-  bool run_write(Task& write) noexcept {
-    stoppable_ = &write;
-    write.results.run(connection_, *write.request);
-    stoppable_ = nullptr;
-    if (!write.results.error() && connection_.breaks_deferred_key()) {
-      write.results.fail(
-          ForeignKeyViolation("FOREIGN KEY constraint failed", std::to_string(SQLITE_CONSTRAINT_FOREIGNKEY)));
-    }
-    return !write.results.error();
-  }
-
-  Connection& connection_;
-  const std::span<const Ref<Task>> writes_;
-  const Task*& stoppable_;
-  const bool is_shared_;
-};
+/// A group that has run for this long takes no more writes, and after twice this it stops its last one.
+constexpr Duration longest_gathering = std::chrono::milliseconds(250);
 
 }  // namespace
 
-void commit_together(Connection& connection, const Tasks& writes, const Task*& stoppable) noexcept {
-  if (WriteGroup(connection, writes, stoppable).commit()) return;
-  for (const Ref<Task>& write : writes) {
-    write->results.clear();
-    WriteGroup(connection, {&write, 1}, stoppable).commit();
+Tasks WriteGroup::commit(const Ref<Task>& first) noexcept {
+  bool is_settled = true;
+  try {
+    writes_.push_back(first);
+    running_ = first.get();
+    connection_.run(Control::begin_writing);
+    is_settled = run_writes();
+  } catch (...) {
+    const Error error = Error::current();
+    const auto* refusal = error.as<DatabaseError>();
+    // The smaller writes may fit by themselves. After any other failure, it is not known what is on the disk.
+    is_settled = writes_.size() == 1 || refusal == nullptr || refusal->code != std::to_string(SQLITE_FULL);
+    for (const Ref<Task>& write : writes_) {
+      write->results.fail(error);
+      write->runs_alone = true;
+    }
+  }
+  running_ = nullptr;
+  connection_.end_transaction(Control::rollback);
+  if (!is_settled) put_back();
+  return std::exchange(writes_, {});
+}
+
+bool WriteGroup::wants_stop(Instant time) noexcept {
+  if (running_ == nullptr) return false;
+  is_cut_short_ = writes_.size() > 1 && time - started_ > 2 * longest_gathering;
+  return is_cut_short_ || running_->is_cancelled();
+}
+
+bool WriteGroup::run_writes() {
+  started_ = std::chrono::steady_clock::now();
+  if (!run_write(*writes_.front())) return true;
+  while (take_another()) {
+    Task& write = *writes_.back();
+    connection_.run(Control::save);
+    if (!run_write(write)) {
+      // An interruption, OR ROLLBACK and a full disk all end the whole transaction.
+      write.runs_alone = is_cut_short_ || !connection_.in_transaction();
+      if (write.runs_alone) return false;
+      connection_.run(Control::undo_to_saved);
+    }
+    connection_.run(Control::release_saved);
+  }
+  connection_.run(Control::commit);
+  return true;
+}
+
+bool WriteGroup::take_another() {
+  if (writes_.front()->runs_alone || std::chrono::steady_clock::now() - started_ > longest_gathering) return false;
+  Ref<Task> next = take_next(waiting_);
+  if (!next) return false;
+  if (next->runs_alone || refuses_transactions(*next->request) || only_reads(connection_, *next->request)) {
+    waiting_.push_front(std::move(next));
+    return false;
+  }
+  writes_.push_back(std::move(next));
+  return true;
+}
+
+bool WriteGroup::run_write(Task& write) noexcept {
+  running_ = &write;
+  is_cut_short_ = false;
+  write.results.run(connection_, *write.request);
+  running_ = nullptr;
+  if (!write.results.error() && connection_.breaks_deferred_key()) {
+    write.results.fail(
+        ForeignKeyViolation("FOREIGN KEY constraint failed", std::to_string(SQLITE_CONSTRAINT_FOREIGNKEY)));
+  }
+  return !write.results.error();
+}
+
+void WriteGroup::put_back() {
+  for (; !writes_.empty(); writes_.pop_back()) {
+    writes_.back()->results.clear();
+    // Its turn came in time.
+    writes_.back()->deadline = Instant::max();
+    waiting_.push_front(std::move(writes_.back()));
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include <sluice/reactive/detail/worker_thread.hpp>
 
+#include <algorithm>
 #include <iterator>
 
 namespace sluice::data::sqlite {
@@ -10,14 +11,15 @@ namespace sluice::data::sqlite {
 /// locking the file for each. All were queued before the snapshot is taken, so each sees what was committed before it.
 class Readers::Round final : private Watcher {
  public:
-  Round(Readers& readers, Tasks& tasks, Outbox& outbox) noexcept : readers_(readers), tasks_(tasks), outbox_(outbox) {}
+  Round(Readers& readers, Tasks& tasks, Outbox& outbox, Instant started) noexcept
+      : readers_(readers), tasks_(tasks), outbox_(outbox), started_(started) {}
 
   /// Returns whether the thread was brisk to the end.
   bool run() {
     while (next_ != tasks_.size()) {
       current_ = std::move(tasks_[next_++]);
-      if (current_->is_cancelled()) {
-        discard(*current_);
+      if (current_->is_cancelled() || current_->deadline < started_) {
+        expire(current_);
       } else if (current_->has_started || start(*current_)) {
         answer(*current_);
       }
@@ -32,14 +34,22 @@ class Readers::Round final : private Watcher {
   static constexpr Duration slow_after = std::chrono::milliseconds(2);
 
   bool wants_stop() noexcept override {
-    if (is_brisk_ && std::chrono::steady_clock::now() - started_ > slow_after) {
-      is_brisk_ = false;
-      const auto first = tasks_.begin() + static_cast<std::ptrdiff_t>(next_);
-      readers_.give_back(Tasks(std::make_move_iterator(first), std::make_move_iterator(tasks_.end())));
-      tasks_.resize(next_);
+    if (const Instant time = std::chrono::steady_clock::now(); time >= next_look_at_queue_) {
+      next_look_at_queue_ = time + time_between_looks;
+      if (std::exchange(is_brisk_, false)) {
+        const auto first = tasks_.begin() + static_cast<std::ptrdiff_t>(next_);
+        readers_.give_back(Tasks(std::make_move_iterator(first), std::make_move_iterator(tasks_.end())), started_);
+        tasks_.resize(next_);
+      }
+      for (const Ref<Task>& task : readers_.take_expired()) expire(task);
       outbox_.send();
     }
     return current_ && current_->is_cancelled();
+  }
+
+  void expire(const Ref<Task>& task) {
+    discard(*task);
+    outbox_.add_timeout(task, "one of SQLite's reading threads, of which there are max_connections");
   }
 
   /// Returns false if the task has gone to the writer.
@@ -101,7 +111,8 @@ class Readers::Round final : private Watcher {
   Readers& readers_;
   Tasks& tasks_;
   Outbox& outbox_;
-  const Instant started_ = std::chrono::steady_clock::now();
+  const Instant started_;
+  Instant next_look_at_queue_ = started_ + slow_after;
   std::size_t next_ = 0;
   Ref<Task> current_;
   std::unique_ptr<Connection> connection_;
@@ -124,13 +135,14 @@ Readers::~Readers() {
 }
 
 void Readers::add(Ref<Task> task) {
+  task->deadline = after(std::chrono::steady_clock::now(), location_.patience);
   const std::lock_guard lock(mutex_);
   queue_.push_back(std::move(task));
 }
 
 void Readers::wake() noexcept {
   std::unique_lock lock(mutex_);
-  if (queue_.size() <= brisk_ * tasks_per_round || is_stopping_) return;
+  if (queue_.size() <= threads_coming_soon() * tasks_per_round || is_stopping_) return;
   if (sleeping_ > summons_) {
     ++summons_;
     ++brisk_;
@@ -167,18 +179,41 @@ void Readers::work() {
     }
     for (; !queue_.empty() && tasks.size() < tasks_per_round; queue_.pop_front())
       tasks.push_back(std::move(queue_.front()));
+    const Instant started = brisk_rounds_.emplace_back(std::chrono::steady_clock::now());
     lock.unlock();
-    const bool was_brisk = Round(*this, tasks, outbox).run();
+    const bool was_brisk = Round(*this, tasks, outbox, started).run();
     tasks.clear();
     lock.lock();
-    if (!was_brisk) ++brisk_;
+    if (was_brisk) {
+      forget_round(started);
+    } else {
+      ++brisk_;
+    }
   }
 }
 
-void Readers::give_back(Tasks unstarted) {
+std::size_t Readers::threads_coming_soon() const noexcept {
+  if (brisk_rounds_.empty()) return brisk_;
+  // A round cannot tell that it is slow during one of SQLite's steps, such as the whole of a table's COUNT(*).
+  const Instant long_ago = std::chrono::steady_clock::now() - std::chrono::milliseconds(20);
+  const auto is_stuck = [&](Instant started) { return started < long_ago; };
+  return brisk_ - static_cast<std::size_t>(std::count_if(brisk_rounds_.begin(), brisk_rounds_.end(), is_stuck));
+}
+
+void Readers::forget_round(Instant started) noexcept {
+  brisk_rounds_.erase(std::find(brisk_rounds_.begin(), brisk_rounds_.end(), started));
+}
+
+Tasks Readers::take_expired() {
+  const std::lock_guard lock(mutex_);
+  return take_overdue(queue_);
+}
+
+void Readers::give_back(Tasks unstarted, Instant round_started) {
   {
     const std::lock_guard lock(mutex_);
     --brisk_;
+    forget_round(round_started);
     queue_.insert(queue_.begin(), std::make_move_iterator(unstarted.begin()), std::make_move_iterator(unstarted.end()));
   }
   wake();

@@ -4,7 +4,6 @@
 #include <sluice/data/sqlite/task.hpp>
 
 #include <condition_variable>
-#include <deque>
 #include <mutex>
 #include <thread>
 
@@ -14,7 +13,7 @@ namespace sluice::data::sqlite {
 ///
 /// Waking a thread costs more than a small query, so one thread takes all that is queued. If that proves slow, it
 /// gives back the tasks that it has not begun, and wakes another. A stream has a connection, but between its blocks it
-/// has no thread.
+/// has no thread. A wait for a thread times out.
 class Readers final : public Lane {
  public:
   /// `writer` gets what turns out not to be a read.
@@ -36,7 +35,11 @@ class Readers final : public Lane {
   void work();
   void start_thread();
   /// A thread has found its round slow.
-  void give_back(Tasks unstarted);
+  void give_back(Tasks unstarted, Instant round_started);
+  Tasks take_expired();
+  // These two require the lock.
+  std::size_t threads_coming_soon() const noexcept;
+  void forget_round(Instant started) noexcept;
   std::unique_ptr<Connection> borrow();
   void give_back(std::unique_ptr<Connection> connection);
 
@@ -47,7 +50,7 @@ class Readers final : public Lane {
 
   mutable std::mutex mutex_;
   std::condition_variable woken_;
-  std::deque<Ref<Task>> queue_;
+  Backlog queue_;
   std::vector<std::unique_ptr<Connection>> idle_connections_;
   std::size_t borrowed_ = 0;
   std::vector<std::thread> threads_;
@@ -56,6 +59,8 @@ class Readers final : public Lane {
   std::size_t summons_ = 0;
   /// Threads that will look at the queue soon.
   std::size_t brisk_ = 0;
+  /// When each of those that is in a round began it.
+  std::vector<Instant> brisk_rounds_;
   bool is_stopping_ = false;
 };
 

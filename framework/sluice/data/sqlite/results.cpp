@@ -104,6 +104,11 @@ bool looks_like_read(const Request& request) noexcept {
          is_any_of(request.commands.front().statement->verb, {"select", "with", "values"});
 }
 
+bool refuses_transactions(const Request& request) noexcept {
+  return request.commands.size() == 1 &&
+         is_any_of(request.commands.front().statement->verb, {"pragma", "vacuum", "attach", "detach"});
+}
+
 bool only_reads(Connection& connection, const Request& request) noexcept {
   if (!looks_like_read(request)) return false;
   const Command& command = request.commands.front();

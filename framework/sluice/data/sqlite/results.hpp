@@ -55,5 +55,7 @@ class Results {
 bool looks_like_read(const Request& request) noexcept;
 /// Whether it is known to be one in fact, which a `WITH` need not be.
 bool only_reads(Connection& connection, const Request& request) noexcept;
+/// Whether it is a statement that SQLite ignores or refuses inside a transaction.
+bool refuses_transactions(const Request& request) noexcept;
 
 }  // namespace sluice::data::sqlite

@@ -5,6 +5,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <atomic>
 #include <cerrno>
 #include <cstdlib>
 #include <filesystem>
@@ -13,6 +14,8 @@ namespace sluice::data::sqlite {
 namespace {
 
 constexpr std::size_t blocks_in_memory = 4;
+
+std::atomic<std::uint64_t> claimed_by_all_spools = 0;
 
 [[noreturn]] void throw_file_error() {
   throw DatabaseError("cannot keep a stream's rows in a temporary file: " + std::generic_category().message(errno));
@@ -40,11 +43,15 @@ void transfer_all(Transfer transfer, int file, char* bytes, std::size_t size, st
 
 }  // namespace
 
+Spool::~Spool() { claimed_by_all_spools -= claimed_; }
+
 void Spool::add(ByteBuffer block) {
   if (in_memory_.size() < blocks_in_memory) return in_memory_.push_back(std::move(block));
-  if (written_ + block.size() > max_size) {
-    throw DatabaseError(
-        "a stream had to be read ahead of its subscriber, and has over 1 GiB of rows; read it in pages");
+  claimed_ += block.size();
+  const bool are_all_too_large = (claimed_by_all_spools += block.size()) > limits_.total;
+  if (are_all_too_large || claimed_ > limits_.own) {
+    throw DatabaseError(std::string("a stream had to be read ahead of its subscriber, and ") +
+                        (are_all_too_large ? "too many others have been" : "has too many rows") + "; read it in pages");
   }
   if (!file_) file_ = make_unnamed_file();
   transfer_all(pwrite, file_.get(), block.data(), block.size(), written_);

@@ -12,7 +12,17 @@ namespace sluice::data::sqlite {
 /// no name. All are added before any is taken. Calls block, and throw DatabaseError.
 class Spool {
  public:
-  static constexpr std::uint64_t max_size = std::uint64_t{1} << 30;
+  /// The most bytes that its file may have, and that the files of all the process's spools may have together.
+  struct Limits {
+    std::uint64_t own;
+    std::uint64_t total;
+  };
+
+  explicit Spool(Limits limits = {.own = std::uint64_t{1} << 30, .total = std::uint64_t{4} << 30}) noexcept
+      : limits_(limits) {}
+  Spool(const Spool&) = delete;
+  Spool& operator=(const Spool&) = delete;
+  ~Spool();
 
   void add(ByteBuffer block);
   bool empty() const noexcept { return taken_ == in_memory_.size() + sizes_in_file_.size(); }
@@ -20,6 +30,9 @@ class Spool {
   ByteBuffer take();
 
  private:
+  const Limits limits_;
+  /// Its part of the total.
+  std::uint64_t claimed_ = 0;
   std::vector<ByteBuffer> in_memory_;
   std::vector<std::size_t> sizes_in_file_;
   std::size_t taken_ = 0;

@@ -4,12 +4,23 @@
 #include <sluice/reactive/detail/mailbox.hpp>
 
 #include <atomic>
+#include <deque>
 #include <vector>
 
 namespace sluice::data::sqlite {
 
 struct Task;
 using Tasks = std::vector<Ref<Task>>;
+/// Tasks that wait for their turn, in order of arrival.
+using Backlog = std::deque<Ref<Task>>;
+
+/// Takes from the front those that are cancelled or past their deadline.
+Tasks take_overdue(Backlog& backlog);
+/// Takes the first that is not cancelled, if any, and drops those before it. They must hold no connection.
+Ref<Task> take_next(Backlog& backlog) noexcept;
+
+/// How often a thread that is busy with one statement looks for tasks that are overdue.
+inline constexpr Duration time_between_looks = std::chrono::milliseconds(5);
 
 /// Threads that run tasks. Safe from any thread.
 class Lane {
@@ -51,7 +62,10 @@ struct Task final : Counted {
   Reply reply;
 
   // Only for the lanes.
+  /// Of its wait in a Backlog.
   Instant deadline;
+  /// A write that must not share a commit.
+  bool runs_alone = false;
   /// The one that a stream keeps, if it is not on the writer's.
   std::unique_ptr<Connection> connection;
   Results results;
@@ -65,6 +79,8 @@ class Outbox {
  public:
   /// Takes a task that has its reply. Returns false if it was cancelled, which leaves the caller to clear its results.
   bool add(const Ref<Task>& task);
+  /// Ends a task that has waited too long for `awaited`.
+  void add_timeout(const Ref<Task>& task, const char* awaited);
   void send();
 
  private:

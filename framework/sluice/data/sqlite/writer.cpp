@@ -1,17 +1,10 @@
 #include <sluice/data/sqlite/writer.hpp>
 
-#include <sluice/data/detail/ascii.hpp>
 #include <sluice/data/errors.hpp>
-#include <sluice/data/sqlite/group_commit.hpp>
 #include <sluice/reactive/detail/worker_thread.hpp>
 
 namespace sluice::data::sqlite {
 namespace {
-
-bool refuses_transactions(const Request& request) noexcept {
-  return request.commands.size() == 1 &&
-         is_any_of(request.commands.front().statement->verb, {"pragma", "vacuum", "attach", "detach"});
-}
 
 TransactionError earlier_failure() {
   return TransactionError("an earlier statement failed, so the transaction is lost");
@@ -35,59 +28,46 @@ PoolStatistics Writer::statistics() const {
 }
 
 bool Writer::wants_stop() noexcept {
-  if (const Instant time = std::chrono::steady_clock::now(); time >= next_look_at_queue_) {
-    next_look_at_queue_ = time + std::chrono::milliseconds(5);
+  const Instant time = std::chrono::steady_clock::now();
+  if (time >= next_look_at_queue_) {
+    next_look_at_queue_ = time + time_between_looks;
+    expire(take_overdue(work_.starting));
     expire(queue_.take_expired());
     outbox_.send();
   }
-  if (stoppable_ != nullptr && stoppable_->is_cancelled()) return true;
+  if (group_.wants_stop(time) || (stoppable_ != nullptr && stoppable_->is_cancelled())) return true;
   return transaction_ ? transaction_->is_abandoned.load() : queue_.is_stopping();
 }
 
 void Writer::work() {
   name_this_thread("sqlite-writer");
-  WriterQueue::Work work;
-  while (queue_.take(work, !transaction_)) {
+  while (queue_.take(work_, !transaction_)) {
     is_in_use_ = true;
-    expire(work.expired);
-    for (const Ref<Task>& task : work.continuing) go_on(task);
-    if (!work.starting.empty()) start(work.starting);
-    work.continuing.clear();
-    work.starting.clear();
+    expire(std::exchange(work_.expired, {}));
+    for (const Ref<Task>& task : work_.continuing) go_on(task);
+    work_.continuing.clear();
+    while (const Ref<Task> task = take_next(work_.starting)) start(task);
     is_in_use_ = transaction_ || !reads_.empty();
     outbox_.send();
   }
 }
 
 void Writer::expire(const Tasks& tasks) {
-  for (const Ref<Task>& task : tasks) {
-    task->reply = {.error = TimeoutError("SQLite's one writer was busy for all of acquire_timeout"), .is_last = true};
-    outbox_.add(task);
-  }
+  for (const Ref<Task>& task : tasks) outbox_.add_timeout(task, "SQLite's one writer");
 }
 
-void Writer::start(const Tasks& tasks) {
-  Tasks writes;
-  for (const Ref<Task>& task : tasks) {
-    if (task->is_cancelled()) continue;
-    if (task->step == Task::Step::begin) {
-      begin(task);
-    } else if (only_reads(connection_, *task->request)) {
-      read(task);
-    } else if (refuses_transactions(*task->request)) {
-      finish_reads();
-      task->results.run(connection_, *task->request);
-      answer(task);
-    } else {
-      writes.push_back(task);
-    }
-  }
-  if (writes.empty()) return;
+void Writer::start(const Ref<Task>& task) {
+  if (task->step == Task::Step::begin) return begin(task);
+  if (only_reads(connection_, *task->request)) return read(task);
   finish_reads();
   // What is ready should not wait for the disk.
   outbox_.send();
-  commit_together(connection_, writes, stoppable_);
-  for (const Ref<Task>& write : writes) answer(write);
+  if (refuses_transactions(*task->request)) {
+    stoppable_ = task.get();
+    task->results.run(connection_, *task->request);
+    return answer(task);
+  }
+  for (const Ref<Task>& write : group_.commit(task)) answer(write);
 }
 
 void Writer::begin(const Ref<Task>& task) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <sluice/data/engine.hpp>
+#include <sluice/data/sqlite/group_commit.hpp>
 #include <sluice/data/sqlite/writer_queue.hpp>
 
 #include <thread>
@@ -22,7 +23,7 @@ class Writer final : private Watcher {
   bool wants_stop() noexcept override;
   void work();
   void expire(const Tasks& tasks);
-  void start(const Tasks& tasks);
+  void start(const Ref<Task>& task);
   void begin(const Ref<Task>& task);
   void go_on(const Ref<Task>& task);
   void run_in_transaction(const Ref<Task>& task);
@@ -36,6 +37,8 @@ class Writer final : private Watcher {
 
   Connection connection_;
   WriterQueue queue_;
+  WriterQueue::Work work_;
+  WriteGroup group_{connection_, work_.starting};
   Outbox outbox_;
   Ref<TransactionState> transaction_;
   /// Streams that have a cursor on the connection.

@@ -25,7 +25,7 @@ std::size_t WriterQueue::waiting() const {
 bool WriterQueue::take(Work& work, bool may_start) {
   std::unique_lock lock(mutex_);
   for (;;) {
-    work.expired = remove_expired();
+    work.expired = take_overdue(waiting_);
     work.continuing.swap(continuing_);
     while (may_start && !waiting_.empty() && work.starting.size() < max_started_together) {
       const bool begins = waiting_.front()->step == Task::Step::begin;
@@ -46,17 +46,7 @@ bool WriterQueue::take(Work& work, bool may_start) {
 
 Tasks WriterQueue::take_expired() {
   const std::lock_guard lock(mutex_);
-  return remove_expired();
-}
-
-Tasks WriterQueue::remove_expired() {
-  Tasks expired;
-  for (; !waiting_.empty(); waiting_.pop_front()) {
-    if (waiting_.front()->is_cancelled()) continue;
-    if (waiting_.front()->deadline > std::chrono::steady_clock::now()) break;
-    expired.push_back(std::move(waiting_.front()));
-  }
-  return expired;
+  return take_overdue(waiting_);
 }
 
 }  // namespace sluice::data::sqlite

@@ -3,7 +3,6 @@
 #include <sluice/data/sqlite/task.hpp>
 
 #include <condition_variable>
-#include <deque>
 #include <mutex>
 
 namespace sluice::data::sqlite {
@@ -15,7 +14,7 @@ class WriterQueue final : public Lane {
     /// The open transaction's tasks, and streams that have started.
     Tasks continuing;
     /// Requests outside any transaction, or else the beginning of one.
-    Tasks starting;
+    Backlog starting;
     Tasks expired;
   };
 
@@ -34,14 +33,12 @@ class WriterQueue final : public Lane {
  private:
   static constexpr std::size_t max_started_together = 256;
 
-  Tasks remove_expired();
-
   const Duration patience_;
   std::atomic<bool> is_stopping_ = false;
   mutable std::mutex mutex_;
   std::condition_variable woken_;
   Tasks continuing_;
-  std::deque<Ref<Task>> waiting_;
+  Backlog waiting_;
 };
 
 }  // namespace sluice::data::sqlite
