@@ -17,6 +17,7 @@ struct Visited {
                 .GET("/hello", [] { return "Hello"; })
                 .GET("/large", [] { return support::numbered_text(1'000'000); })
                 .POST("/echo", [](const ServerRequest& request) { return request.body_to_flux<DataBuffer>(); })
+                .POST("/ignore", [] { return mono::just(1).delay_element(std::chrono::milliseconds(20)); })
                 .POST("/whole", [](const ServerRequest& request) { return request.body_to_mono<std::string>(); })
                 .GET("/endless",
                      [this] { return flux::range(1, 2'000'000'000).do_on_cancel([this] { ++cancelled; }); }),
@@ -54,6 +55,7 @@ TEST_CASE("curl downloads, uploads and reads an early refusal over HTTP/2") {
     CHECK(curl("/hello", {"-w", " %{http_version}"}) == "Hello 2");
     CHECK((curl("/large", {}) == support::numbered_text(1'000'000)));
     CHECK((curl("/echo", {"--data-binary", upload}) == support::numbered_text(1'000'000)));
+    CHECK(curl("/ignore", {"--data-binary", upload}) == "1");
     CHECK(curl("/whole", {"--data-binary", upload, "-o", "/dev/null", "-w", "%{http_code}"}) == "413");
   }
 }

@@ -1,68 +1,13 @@
+#include "multiplexed.hpp"
+
 #include <doctest/doctest.h>
 #include <nghttp2/nghttp2.h>
-#include <sluice/test.hpp>
-#include <sluice/web.hpp>
-#include <support/http2_client.hpp>
-#include <support/test_server.hpp>
 
-#include <atomic>
 #include <random>
 
-using namespace sluice;
+using namespace http_test;
 using namespace std::chrono_literals;
 using support::eventually;
-
-namespace {
-
-const support::HeaderLines wants_events = {"Accept: text/event-stream"};
-
-/// A server, and one HTTP/2 connection to it.
-struct Multiplexed {
-  explicit Multiplexed(const Limits& limits = {}, std::uint32_t window = 65535)
-      : web(routes(), limits, 1, {.http2 = true}), client(wire, window) {}
-
-  RouterFunction routes() {
-    return route()
-        .GET("/hello", [] { return "Hello"; })
-        .GET("/size/{n}", [](Path<"n", std::size_t> size) { return support::numbered_text(*size); })
-        .GET("/headers", [](const ServerRequest& request) { return std::string(request.headers().lines()); })
-        .GET("/awkward",
-             [] { return ServerResponse::ok().header("Keep-Alive", "1").header("X-Mixed", " a ").body("x"); })
-        .GET("/flood",
-             [this] {
-               return flux::range(1, 2'000'000'000)
-                   .map([this](int i) { return ++produced, std::to_string(i).append(1000, ' '); })
-                   .do_on_cancel([this] { ++cancelled; });
-             })
-        .GET("/wait", [this] { return source.mono(); })
-        .POST("/wait", [this] { return source.mono(); })
-        .POST("/echo", [](const ServerRequest& request) { return request.body_to_flux<DataBuffer>(); });
-  }
-
-  support::Response get(std::string_view target, const support::HeaderLines& headers = {}) {
-    return client.read_response(client.queue("GET", target, headers));
-  }
-
-  /// Waits until the server has been through all that was sent before.
-  void catch_up() {
-    for (int turn = 0; turn < 3; ++turn) get("/hello");
-  }
-
-  /// Reads until the server closes.
-  void await_end() {
-    while (client.receive()) {
-    }
-  }
-
-  std::atomic<int> produced = 0;
-  std::atomic<int> cancelled = 0;
-  test::TestPublisher<int> source;
-  support::TestServer web;
-  support::Wire wire{web.server.port(), "127.0.0.1", 0, {.http2 = true}};
-  support::Http2Client client;
-};
-
-}  // namespace
 
 TEST_CASE("HTTP/2 is recognised however its opening is split, and a POST is not mistaken for it") {
   Multiplexed app;
@@ -97,9 +42,10 @@ TEST_CASE("a bad or oversized head is refused on its own stream") {
   CHECK(app.get("/hello", {"X-Big: " + std::string(1000, 'a')}).status == 431);
   CHECK(app.get("/hello", support::HeaderLines(200, "X-Small: a")).status == 431);
   CHECK(app.get("/%zz").status == 400);
-  CHECK(app.get("/hello", {"Host: a@b"}).status == 400);
+  CHECK(app.get("/hello", {"Host: a:b"}).status == 400);
   CHECK(app.get("/hello", {"Expect: miracles"}).status == 417);
-  CHECK(app.client.await_close(app.client.queue("GET", "/hello", {"X-Split: a\r\nb: c"})) == NGHTTP2_PROTOCOL_ERROR);
+  CHECK(app.get("/hello", {"X-Split: a\r\nb: c"}).status == 400);
+  CHECK(app.get("/hello", {"x spaced: a"}).status == 400);
   CHECK(app.client.setting(NGHTTP2_SETTINGS_MAX_HEADER_LIST_SIZE) == 1000);
   CHECK(app.get("/hello").body == "Hello");
 }
@@ -207,8 +153,8 @@ TEST_CASE("streams that are opened and reset cannot pile up running handlers") {
 
 TEST_CASE("a stream whose window stays shut is reset, and its connection serves on") {
   Multiplexed app({.write_timeout = 50ms}, 1000);
-  CHECK(app.client.await_close(app.client.queue("GET", "/flood", wants_events)) == NGHTTP2_CANCEL);
-  CHECK(app.client.await_close(app.client.queue("GET", "/size/2000")) == NGHTTP2_CANCEL);
+  CHECK(app.client.await_close(app.client.queue("GET", "/flood", wants_events)) == NGHTTP2_INTERNAL_ERROR);
+  CHECK(app.client.await_close(app.client.queue("GET", "/size/2000")) == NGHTTP2_INTERNAL_ERROR);
   CHECK(app.get("/hello").status == 200);
   CHECK(app.cancelled == 1);
 }

@@ -1,4 +1,6 @@
 #include <doctest/doctest.h>
+#include <openssl/pem.h>
+#include <sluice/io/detail/openssl.hpp>
 #include <sluice/test.hpp>
 #include <sluice/web.hpp>
 #include <support/captured_log.hpp>
@@ -34,6 +36,19 @@ std::string fetch_with_curl(const Server& server, const support::Authority& auth
   support::Process curl({.command = more});
   const std::string body = curl.read_rest();
   return curl.wait() == 0 ? body : "failed";
+}
+
+/// Signs a certificate again, with an end that the `openssl` program cannot set so finely.
+void make_expire_in(std::chrono::seconds time, const std::string& path, const support::Authority& authority) {
+  using File = io::Owned<BIO, BIO_free>;
+  const std::string key_path = std::filesystem::path(authority.ca()).replace_extension("key");
+  const io::Owned<EVP_PKEY, EVP_PKEY_free> key(
+      PEM_read_bio_PrivateKey(File(BIO_new_file(key_path.c_str(), "r")).get(), nullptr, nullptr, nullptr));
+  const io::Owned<X509, X509_free> certificate(
+      PEM_read_bio_X509(File(BIO_new_file(path.c_str(), "r")).get(), nullptr, nullptr, nullptr));
+  X509_gmtime_adj(X509_getm_notAfter(certificate.get()), time.count());
+  REQUIRE(X509_sign(certificate.get(), key.get(), EVP_sha256()) > 0);
+  REQUIRE(PEM_write_bio_X509(File(BIO_new_file(path.c_str(), "w")).get(), certificate.get()) == 1);
 }
 
 }  // namespace
@@ -80,6 +95,47 @@ TEST_CASE("with client_ca, only a client with a certificate from it is served, a
   CHECK(showing(stranger.issue("billing"), "--http2") == "failed");
   CHECK(showing(authority.issue("billing", "DNS:billing", -1), "--http2") == "failed");
   CHECK(fetch_with_curl(server, authority) == "failed");
+}
+
+TEST_CASE("a client that resumes its session is known by its certificate, until that expires") {
+  const support::Authority authority;
+  const auto issued = authority.issue();
+  const auto shown = authority.issue("billing");
+  const Server server = start_secure({issued.certificate, issued.key, authority.ca()});
+  const support::ScratchFolder folder;
+  const auto is_known = [&](const char* version, std::vector<std::string> more) {
+    more.insert(more.begin(), {support::find_program("openssl").value(), "s_client", version, "-quiet", "-connect",
+                               "127.0.0.1:" + std::to_string(server.port())});
+    support::Process client({.command = more, .connected = {0, 1}});
+    client.write("GET / HTTP/1.0\r\n\r\n");
+    return client.read_rest().ends_with("https CN=billing");
+  };
+  const auto begins = [&](const char* version) {
+    return is_known(version, {"-cert", shown.certificate, "-key", shown.key, "-sess_out", folder / version});
+  };
+  const auto resumes = [&](const char* version) { return is_known(version, {"-sess_in", folder / version}); };
+  // On a stalled machine the certificate may expire too soon, so this may need another try.
+  REQUIRE(support::eventually([&] {
+    make_expire_in(2s, shown.certificate, authority);
+    return begins("-tls1_2") && begins("-tls1_3") && resumes("-tls1_2") && resumes("-tls1_3");
+  }));
+  std::this_thread::sleep_for(2s);
+  CHECK_FALSE(resumes("-tls1_2"));
+  CHECK_FALSE(resumes("-tls1_3"));
+}
+
+TEST_CASE("a client that is refused while it uploads can still read why") {
+  const auto issued = support::Authority::shared_identity();
+  const Server server =
+      start_secure({issued.certificate, issued.key, issued.certificate}, flux::never<int>(), {.head_timeout = 1h});
+  const std::string upload = "POST / HTTP/1.1\r\n" + std::string(8'000'000, 'a');
+  support::Client plain(server.port());
+  CHECK(plain.send(upload));
+  CHECK(plain.read_response().body_has("use https://"));
+  support::Wire nameless(server.port(), "127.0.0.1", 0, {.tls = true});
+  CHECK(nameless.send(upload));
+  std::string answer;
+  CHECK_THROWS_WITH(nameless.receive(answer), "the server's TLS is broken");
 }
 
 TEST_CASE("PEM files are read as people save them, and an unusable one is named at start-up") {

@@ -67,7 +67,7 @@ ssize_t give_request_body(nghttp2_session* /*session*/, int id, std::uint8_t* by
 
 }  // namespace
 
-Http2Client::Http2Client(Wire& wire, std::uint32_t window) : wire_(wire) {
+Http2Client::Http2Client(Wire& wire, std::uint32_t window, std::int32_t connection_window) : wire_(wire) {
   static const nghttp2_session_callbacks* const callbacks = make_http2_callbacks();
   nghttp2_option* options = nullptr;
   nghttp2_option_new(&options);
@@ -78,7 +78,7 @@ Http2Client::Http2Client(Wire& wire, std::uint32_t window) : wire_(wire) {
   nghttp2_option_del(options);
   const nghttp2_settings_entry setting{NGHTTP2_SETTINGS_INITIAL_WINDOW_SIZE, window};
   nghttp2_submit_settings(session_, 0, &setting, 1);
-  nghttp2_session_set_local_window_size(session_, 0, 0, 16'000'000);
+  nghttp2_session_set_local_window_size(session_, 0, 0, connection_window);
 }
 
 Http2Client::~Http2Client() { nghttp2_session_del(session_); }

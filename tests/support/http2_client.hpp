@@ -30,7 +30,7 @@ class Http2Client {
   };
 
   /// `window` is each stream's.
-  explicit Http2Client(Wire& wire, std::uint32_t window = 300'000);
+  explicit Http2Client(Wire& wire, std::uint32_t window = 300'000, std::int32_t connection_window = 16'000'000);
   Http2Client(const Http2Client&) = delete;
   Http2Client& operator=(const Http2Client&) = delete;
   ~Http2Client();

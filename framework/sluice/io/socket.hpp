@@ -48,7 +48,8 @@ class Socket {
 
   bool is_open() const noexcept { return handle_ != nullptr; }
 
-  /// Begins the handshake, with any of it that has been read already. A failure closes the socket.
+  /// Begins the handshake, with any of it that has been read already. A failure closes the socket, except that a
+  /// server which has answered its client only ends its output, and drops what it reads from then on.
   void start_tls(std::unique_ptr<TlsSession> session, std::string_view received = {}) noexcept;
   bool is_secure() const noexcept { return secure_ != nullptr; }
   /// Null without TLS.

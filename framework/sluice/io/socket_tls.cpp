@@ -52,6 +52,10 @@ void Socket::on_encrypted(std::string_view received) noexcept {
   const std::string_view plain = decrypt(received);
   if (!is_open()) return break_off();
   const TlsSession::State state = secure_->session->state();
+  // In TLS 1.3 the client is already sending its request, and closing now would destroy the alert that tells it why.
+  if (state == TlsSession::State::failed && !secure_->session->has_shaken_hands() && secure_->session->is_server()) {
+    return end_output();
+  }
   const auto owner = [handle] { return static_cast<Socket*>(handle->data); };
 
   if (!was_secured && secure_->session->has_shaken_hands()) events_.on_secured();

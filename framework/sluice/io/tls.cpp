@@ -42,6 +42,15 @@ int choose_protocol(SSL* /*ssl*/, const unsigned char** chosen, unsigned char* c
   return outcome == OPENSSL_NPN_NEGOTIATED ? SSL_TLSEXT_ERR_OK : SSL_TLSEXT_ERR_NOACK;
 }
 
+/// Each ticket earns the next, so without this a client could outlast its certificate for ever.
+SSL_TICKET_RETURN judge_ticket(SSL* /*ssl*/, SSL_SESSION* session, const unsigned char* /*key_name*/,
+                               std::size_t /*key_name_size*/, SSL_TICKET_STATUS status, void* /*data*/) {
+  if (status != SSL_TICKET_SUCCESS && status != SSL_TICKET_SUCCESS_RENEW) return SSL_TICKET_RETURN_IGNORE_RENEW;
+  const X509* shown = SSL_SESSION_get0_peer(session);
+  if (shown == nullptr || X509_cmp_current_time(X509_get0_notAfter(shown)) <= 0) return SSL_TICKET_RETURN_IGNORE_RENEW;
+  return status == SSL_TICKET_SUCCESS ? SSL_TICKET_RETURN_USE : SSL_TICKET_RETURN_USE_RENEW;
+}
+
 X509_STORE* system_authorities() {
   static X509_STORE* const store = [] {
     X509_STORE* made = X509_STORE_new();
@@ -82,6 +91,7 @@ NativeContext make_server_context(const TlsFiles& files) {
     // Without a name, OpenSSL fails the handshake of a client that comes back with a ticket.
     constexpr unsigned char name[] = "sluice";
     require_openssl(SSL_CTX_set_session_id_context(context.get(), name, sizeof name) == 1);
+    require_openssl(SSL_CTX_set_session_ticket_cb(context.get(), nullptr, judge_ticket, nullptr) == 1);
   }
   return context;
 }

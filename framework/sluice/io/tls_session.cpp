@@ -85,6 +85,8 @@ void TlsSession::close_output(std::string& wire) noexcept {
   if (SSL_shutdown(ssl_) < 0) ERR_clear_error();
 }
 
+bool TlsSession::is_server() const noexcept { return SSL_is_server(ssl_) == 1; }
+
 bool TlsSession::speaks_http2() const noexcept {
   const unsigned char* name = nullptr;
   unsigned size = 0;
@@ -98,7 +100,7 @@ void TlsSession::shake_hands() noexcept {
   state_ = State::open;
   has_shaken_hands_ = true;
   const X509* peer = SSL_get0_peer_certificate(ssl_);
-  if (peer != nullptr && SSL_is_server(ssl_) == 1) client_subject_ = std::make_shared<std::string>(subject_of(peer));
+  if (peer != nullptr && is_server()) client_subject_ = std::make_shared<std::string>(subject_of(peer));
 }
 
 void TlsSession::note_result(int result) noexcept {

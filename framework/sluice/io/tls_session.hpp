@@ -43,6 +43,7 @@ class TlsSession {
   bool has_shaken_hands() const noexcept { return has_shaken_hands_; }
   /// Empty unless it has failed.
   const std::string& failure() const noexcept { return failure_; }
+  bool is_server() const noexcept;
   bool speaks_http2() const noexcept;
   /// For a server: the subject of the client's verified certificate, or null if it was asked for none.
   const std::shared_ptr<const std::string>& client_subject() const noexcept { return client_subject_; }

@@ -20,7 +20,7 @@ class NewConnection final : public Connection, private io::Socket::Events {
 
  private:
   void on_data(std::string_view bytes) noexcept override {
-    if (host_.is_stopping()) return;
+    if (host_.is_stopping() || is_refused_) return;
     if (const io::TlsContext* tls = host_.tls()) return start_tls(*tls, bytes);
     constexpr std::string_view http2_opening = "PRI * HTTP/2.0\r\n";
     if (!opening_.empty()) bytes = opening_.append(bytes);
@@ -44,7 +44,9 @@ class NewConnection final : public Connection, private io::Socket::Events {
       socket_.write(
           "HTTP/1.1 400 Bad Request\r\nContent-Type: text/plain\r\nConnection: close\r\n\r\n"
           "This port speaks TLS: use https://\n");
-      return close();
+      // Closing with the request unread would destroy the answer.
+      is_refused_ = true;
+      return socket_.end_output();
     }
     detail::call_or_drop_error([&] { socket_.start_tls(tls.server_session(), bytes); });
     if (!socket_.is_open() || socket_.tls() == nullptr) close();
@@ -79,6 +81,7 @@ class NewConnection final : public Connection, private io::Socket::Events {
   /// The first bytes, while they could begin either protocol.
   std::string opening_;
   detail::Timer timer_{detail::callback<&NewConnection::close>(this)};
+  bool is_refused_ = false;
 };
 
 }  // namespace

@@ -41,6 +41,8 @@ class Transport {
   void queue_file(const io::FileRegion& region) { file_ = std::make_unique<io::FileRegion>(region); }
   void drop_file() noexcept { file_.reset(); }
   std::size_t unsent() const noexcept { return output_.size() + (blocked_ ? blocked_->size() : 0); }
+  /// What is unsent, or sent and not acknowledged. TLS's own bytes count too.
+  std::size_t undelivered() const noexcept { return output_.size() + socket_.unacknowledged(); }
   bool has_room() const noexcept { return unsent() < output_mark && !file_; }
   /// Whether the kernel has refused some of the output, and `on_written` is to come.
   bool is_blocked() const noexcept { return blocked_ != nullptr; }

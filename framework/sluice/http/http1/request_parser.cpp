@@ -1,5 +1,6 @@
 #include <sluice/http/http1/request_parser.hpp>
 
+#include <sluice/http/detail/body_piece.hpp>
 #include <sluice/http/http1/stepper.hpp>
 #include <sluice/http/text.hpp>
 #include <sluice/reactive/detail/pool.hpp>
@@ -70,7 +71,7 @@ RequestParser::Step RequestParser::read_head(std::string_view& input) {
 RequestParser::Step RequestParser::read_body(std::string_view& input) {
   constexpr std::size_t framing_per_body_byte = 16;
   const std::string_view offered = input;
-  const Step step = message_->run(input, offered.size());
+  const Step step = message_->run(input, largest_body_piece);
   if (step == Step::refused) return refuse({400, message_->fault()});
   const std::size_t framing = offered.size() - input.size() - body().size();
   // In trailers llhttp 8 takes a bare LF, a folded line and an empty name, which a proxy in front may read otherwise.

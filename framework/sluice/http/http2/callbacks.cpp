@@ -47,7 +47,7 @@ nghttp2_data_provider Callbacks::body_of(Stream& stream) noexcept {
   const auto measure = [](nghttp2_session*, std::int32_t, std::uint8_t*, std::size_t most, std::uint32_t* flags,
                           nghttp2_data_source* source, void*) -> ssize_t {
     Stream& sender = *static_cast<Stream*>(source->ptr);
-    const std::size_t size = std::min(most, sender.unsent());
+    const std::size_t size = std::min({most, sender.unsent(), sender.turn_left_});
     const bool is_last = sender.sending_ == Stream::Sending::last_of_body && size == sender.unsent();
     if (size == 0 && !is_last) {
       sender.deferred_ = true;
@@ -80,6 +80,16 @@ const nghttp2_session_callbacks* Callbacks::table() {
           return goes_on ? 0 : int{NGHTTP2_ERR_CALLBACK_FAILURE};
         });
 
+    // Without this, some versions of nghttp2 drop such a field in silence.
+    nghttp2_session_callbacks_set_on_invalid_header_callback(
+        made, [](nghttp2_session* native, const nghttp2_frame* frame, const std::uint8_t* name, std::size_t name_size,
+                 const std::uint8_t* value, std::size_t value_size, std::uint8_t, void*) {
+          Stream* stream = stream_of(native, frame->hd.stream_id);
+          const bool is_noted =
+              stream != nullptr && stream->on_bad_field(text_of(name, name_size), text_of(value, value_size));
+          return is_noted ? 0 : int{NGHTTP2_ERR_TEMPORAL_CALLBACK_FAILURE};
+        });
+
     nghttp2_session_callbacks_set_on_data_chunk_recv_callback(
         made, [](nghttp2_session* native, std::uint8_t, std::int32_t id, const std::uint8_t* bytes, std::size_t size,
                  void* owner) {
@@ -109,14 +119,14 @@ const nghttp2_session_callbacks* Callbacks::table() {
           constexpr std::size_t frame_head_size = 9;
           Session& session = *static_cast<Session*>(owner);
           Stream& stream = *static_cast<Stream*>(source->ptr);
-          ByteBuffer& out = session.transport_.output();
-          out.append(text_of(frame_head, frame_head_size));
-          out.append(stream.output_.view().substr(stream.sent_, size));
+          session.append_output(text_of(frame_head, frame_head_size));
+          session.append_output(stream.output_.view().substr(stream.sent_, size));
           stream.sent_ += size;
-          stream.progressed_ = true;
+          stream.turn_left_ -= size;
+          stream.progressed_ = session.progressed_ = true;
           if ((frame->hd.flags & NGHTTP2_FLAG_END_STREAM) != 0) {
             stream.sending_ = Stream::Sending::finished;
-            session.holds_a_finished_message_ = true;
+            session.sent_since_message_end_ = 0;
           }
           return session.transport_.has_room() ? 0 : int{NGHTTP2_ERR_PAUSE};
         });

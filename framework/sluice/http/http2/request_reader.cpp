@@ -38,6 +38,7 @@ std::optional<Refusal> RequestReader::finish(const Limits& limits) {
   head.method = parse_method(head[head.method_name]);
   if (target_is_too_long_) return target_too_long;
   if (size.exceeds(limits.max_head)) return head_too_large;
+  if (has_bad_field) return Refusal{400, "a header has a character that HTTP forbids"};
   if (head[head.method_name] == "CONNECT") return not_a_proxy;
   if (expects_something_else_) return unknown_expectation;
   if (hosts_ == 0) {

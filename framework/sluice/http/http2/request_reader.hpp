@@ -17,6 +17,7 @@ class RequestReader {
   RequestHead head{.body_size = std::nullopt};
   HeadSize size;
   bool expects_continue = false;
+  bool has_bad_field = false;
 
  private:
   RequestHead::Part append(std::string_view text);

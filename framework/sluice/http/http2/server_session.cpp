@@ -22,6 +22,7 @@ void ServerSession::on_data(std::string_view bytes) noexcept {
 void ServerSession::shut_down() noexcept {
   shutting_down_ = true;
   if (state_ != State::open) return;
+  forget_delivered_messages();
   // The client may send again, elsewhere, any request after this one.
   const std::int32_t last_served = nghttp2_session_get_last_proc_stream_id(native());
   nghttp2_submit_goaway(native(), NGHTTP2_FLAG_NONE, last_served, NGHTTP2_NO_ERROR, nullptr, 0);
@@ -53,7 +54,10 @@ void ServerSession::on_failed(std::string_view reason) noexcept {
 
 void ServerSession::on_settled(Instant now) noexcept {
   end_if_finished();
-  if (state_ != State::closed) timer_.update(waiting_for(), transport_.is_blocked(), now, limits_);
+  if (state_ == State::closed) return;
+  const bool is_draining = state_ == State::lingering && is_delivering();
+  const ConnectionTimer::Wait wait = is_draining ? ConnectionTimer::Wait::nothing : waiting_for();
+  timer_.update(wait, is_draining || transport_.is_blocked(), now, limits_);
 }
 
 bool ServerSession::any_stream(bool (*matches)(const Stream&)) const noexcept {
@@ -69,13 +73,13 @@ void ServerSession::end_if_finished() noexcept {
   if (transport_.unsent() > 0) {
     // A stopping server does not wait for a client to take the rest of responses that are broken anyway.
     const auto is_wanted = [](const Stream& stream) { return !stream.is_broken_off(); };
-    if (shutting_down_ && !holds_a_finished_message_ && !any_stream(is_wanted)) close();
+    if (shutting_down_ && !any_stream(is_wanted) && !is_delivering()) close();
     return;
   }
   if (!is_over()) return;
   // Streams that are still open were cut off by an error. Closed ones are waiting for their handlers.
   if (stream_count_ > 0 && !any_stream([](const Stream& stream) { return !stream.is_closed(); })) return;
-  if (transport_.socket().unacknowledged() == 0 && shutting_down_) return close();
+  if (shutting_down_ && !sent_since_message_end_ && transport_.undelivered() == 0) return close();
   state_ = State::lingering;
   lose_streams();
   transport_.socket().end_output();
@@ -94,8 +98,9 @@ void ServerSession::on_timer() noexcept {
   if (expiry == ConnectionTimer::Expiry::input) {
     if (state_ == State::lingering) return close();
     // Nothing else can be read until a head is complete, so a stalled one ends its neighbours too.
+    const bool is_idle = waiting_for() == ConnectionTimer::Wait::next_request;
     state_ = State::terminating;
-    nghttp2_session_terminate_session(native(), NGHTTP2_NO_ERROR);
+    nghttp2_session_terminate_session(native(), is_idle ? NGHTTP2_NO_ERROR : NGHTTP2_PROTOCOL_ERROR);
   }
   settle_later();
 }

@@ -22,7 +22,8 @@ class ServerSession final : public Connection, public Session {
     open,
     /// A last GOAWAY is on its way out.
     terminating,
-    /// Our side has ended. Closing with input unread would destroy the last responses, so the client gets a moment.
+    /// Our side has ended. Input to a closed socket would destroy the last responses, and a client sends frames as it
+    /// reads, so it gets the time to take them and a moment more.
     lingering,
     closed,
   };

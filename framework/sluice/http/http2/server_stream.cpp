@@ -1,6 +1,7 @@
 #include <sluice/http/http2/server_stream.hpp>
 
 #include <sluice/http/date.hpp>
+#include <sluice/http/detail/body_piece.hpp>
 #include <sluice/http/http2/callbacks.hpp>
 #include <sluice/http/http2/field_list.hpp>
 #include <sluice/http/http2/server_session.hpp>
@@ -26,6 +27,12 @@ bool ServerStream::on_field(std::string_view name, std::string_view value) noexc
   return !request_.size.is_hopeless(limits.max_head);
 }
 
+bool ServerStream::on_bad_field(std::string_view name, std::string_view value) noexcept {
+  request_.has_bad_field = true;
+  request_.size.add(name, value);
+  return phase_ == Phase::head_arriving && !request_.size.is_hopeless(connection().limits_.max_head);
+}
+
 void ServerStream::on_fields_end() noexcept {
   if (phase_ != Phase::head_arriving) return;
   phase_ = Phase::head_read;
@@ -47,10 +54,11 @@ void ServerStream::advance() noexcept {
   release();
 }
 
-// A stream that was reset in the read that opened it never gets as far as a handler.
+// A stream that was reset in the read that opened it never gets as far as a handler. Nor does one that comes while
+// GOAWAY waits to be sent, since that will tell the client to send it again.
 void ServerStream::begin_exchange() noexcept {
   ServerSession& owner = connection();
-  if (is_closed() || owner.exchanges_ >= owner.limits_.max_streams) {
+  if (is_closed() || owner.shutting_down_ || owner.exchanges_ >= owner.limits_.max_streams) {
     phase_ = Phase::passed_over;
     return reset(NGHTTP2_REFUSED_STREAM);
   }
@@ -84,11 +92,13 @@ void ServerStream::abandon_body() noexcept {
 }
 
 void ServerStream::deliver_body() noexcept {
-  if (!input_.empty() && !body_paused_) {
+  while (!input_.empty() && !body_paused_) {
     const ByteBuffer bytes = std::move(input_);
+    const std::string_view piece = bytes.view().substr(0, largest_body_piece);
+    input_.append(bytes.view().substr(piece.size()));
     body_awaited_since_ = detail::now();
-    grant(bytes.size());
-    reader_->on_body(bytes.view());
+    grant(piece.size());
+    reader_->on_body(piece);
     if (reader_ == nullptr) return;
   }
   if (input_ended_ && !body_paused_) {
@@ -105,8 +115,10 @@ void ServerStream::skip_body() noexcept {
   if (input_ended_) return;
   grant(input_.size());
   input_.release();
-  if (sending_ != Sending::finished || std::exchange(lingering_, true)) return;
-  body_awaited_since_ = detail::now();
+  if (lets_upload_finish())
+    nghttp2_session_set_local_window_size(session_.native(), NGHTTP2_FLAG_NONE, id_, NGHTTP2_MAX_WINDOW_SIZE);
+  if (sending_ != Sending::finished) return;
+  if (!std::exchange(lingering_, true)) body_awaited_since_ = detail::now();
   watch_deadlines();
 }
 
@@ -144,6 +156,7 @@ void ServerStream::start_stream(const ResponseHead& head, std::optional<std::uin
 
 void ServerStream::send_head(const ResponseHead& head, std::optional<std::uint64_t> size, bool has_body) noexcept {
   if (is_closed()) return;
+  is_success_ = head.status < 300;
   FieldList fields;
   fields.add_number(":status", static_cast<std::uint64_t>(head.status));
   if (!head.has_own_date) fields.add("date", current_date());
@@ -171,9 +184,18 @@ void ServerStream::finish_response() noexcept {
   if (is_closed() || !input_ended_) wake();
 }
 
+// After a success curl goes on with its upload. Some versions read nothing more, and hang if a window stops them.
+bool ServerStream::lets_upload_finish() const noexcept {
+  const bool was_never_asked_for = request_.expects_continue && !window_widened_;
+  return is_success_ && !was_never_asked_for && !connection().shutting_down_;
+}
+
 Instant ServerStream::body_deadline() const noexcept {
-  if (lingering_) return body_awaited_since_ + time_to_read_last_response;
-  const bool waits = reader_ != nullptr && !body_paused_ && !input_ended_;
+  if (lingering_) {
+    const Duration time = lets_upload_finish() ? connection().limits_.body_timeout : time_to_read_last_response;
+    return is_broken_off() ? Instant::max() : detail::after(body_awaited_since_, time);
+  }
+  const bool waits = reader_ != nullptr && !body_paused_ && !input_ended_ && !body_timed_out_;
   return waits ? detail::after(body_awaited_since_, connection().limits_.body_timeout) : Instant::max();
 }
 
@@ -192,11 +214,14 @@ void ServerStream::watch_deadlines() noexcept {
 
 void ServerStream::on_timer() noexcept {
   const Instant now = detail::now();
-  if (now >= write_deadline()) reset(NGHTTP2_CANCEL);
-  if (now < body_deadline()) return watch_deadlines();
-  if (lingering_) return reset(NGHTTP2_NO_ERROR);
-  body_timed_out_ = true;
-  wake();
+  // Node would take CANCEL for the body's end.
+  if (now >= write_deadline()) reset(NGHTTP2_INTERNAL_ERROR);
+  if (now >= body_deadline()) {
+    if (lingering_) return reset(NGHTTP2_NO_ERROR);
+    body_timed_out_ = true;
+    wake();
+  }
+  watch_deadlines();
 }
 
 }  // namespace sluice::http::http2

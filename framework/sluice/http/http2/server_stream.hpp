@@ -28,6 +28,7 @@ class ServerStream final : public Stream, private Exchange {
 
   // Stream
   bool on_field(std::string_view name, std::string_view value) noexcept override;
+  bool on_bad_field(std::string_view name, std::string_view value) noexcept override;
   void on_fields_end() noexcept override;
   void advance() noexcept override;
   void on_starved() noexcept override { watch_deadlines(); }
@@ -54,6 +55,7 @@ class ServerStream final : public Stream, private Exchange {
   void send_head(const ResponseHead& head, std::optional<std::uint64_t> size, bool has_body) noexcept;
   void start_stream(const ResponseHead& head, std::optional<std::uint64_t> size) noexcept;
   void finish_response() noexcept;
+  bool lets_upload_finish() const noexcept;
   Instant body_deadline() const noexcept;
   Instant write_deadline() const noexcept;
   void watch_deadlines() noexcept;
@@ -68,6 +70,7 @@ class ServerStream final : public Stream, private Exchange {
   detail::Timer timer_{detail::callback<&ServerStream::on_timer>(this)};
   Phase phase_ = Phase::head_arriving;
   bool is_head_request_ = false;
+  bool is_success_ = false;
   bool body_paused_ = false;
   bool body_timed_out_ = false;
   /// Whether the response has gone, and only a body that nobody wants keeps the stream open.

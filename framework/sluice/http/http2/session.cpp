@@ -6,6 +6,16 @@
 #include <vector>
 
 namespace sluice::http::http2 {
+namespace {
+
+/// Whether a frame is the head of a message that has no body.
+bool ends_a_message(const std::uint8_t* frame) noexcept {
+  constexpr std::size_t type = 3;
+  constexpr std::size_t flags = 4;
+  return frame[type] == NGHTTP2_HEADERS && (frame[flags] & NGHTTP2_FLAG_END_STREAM) != 0;
+}
+
+}  // namespace
 
 Session::Session(io::Socket&& socket, Side side, std::initializer_list<Setting> settings)
     : transport_(std::move(socket), *this), native_(Callbacks::make_session(*this, side == Side::server)) {
@@ -14,8 +24,7 @@ Session::Session(io::Socket&& socket, Side side, std::initializer_list<Setting> 
   for (const Setting& setting : settings) entries.push_back({setting.name, static_cast<std::uint32_t>(setting.value)});
   nghttp2_submit_settings(native_, NGHTTP2_FLAG_NONE, entries.data(), entries.size());
   // The streams' windows bound what is held. The connection's is given back at once, so no stream can use it up.
-  constexpr std::int32_t connection_window = 16 * 1024 * 1024;
-  nghttp2_session_set_local_window_size(native_, NGHTTP2_FLAG_NONE, 0, connection_window);
+  nghttp2_session_set_local_window_size(native_, NGHTTP2_FLAG_NONE, 0, NGHTTP2_MAX_WINDOW_SIZE);
   settle_later();
 }
 
@@ -51,6 +60,15 @@ void Session::on_broken() noexcept {
 
 bool Session::is_over() const noexcept {
   return nghttp2_session_want_read(native_) == 0 && nghttp2_session_want_write(native_) == 0;
+}
+
+void Session::forget_delivered_messages() noexcept {
+  if (sent_since_message_end_ && transport_.undelivered() <= *sent_since_message_end_) sent_since_message_end_.reset();
+}
+
+bool Session::is_delivering() noexcept {
+  forget_delivered_messages();
+  return sent_since_message_end_.has_value();
 }
 
 void Session::wake_streams() noexcept {
@@ -93,11 +111,11 @@ void Session::settle() noexcept {
   if (closed_) return;
   settling_.stop();
   for_each_sender([](Stream& stream) { stream.before_sending(); });
+  progressed_ = false;
   const bool all_taken = take_frames();
   if (closed_) return;
   transport_.flush();
   if (!transport_.socket().is_open()) return on_broken();
-  if (transport_.unsent() == 0) holds_a_finished_message_ = false;
   transport_.release_output();
 
   const Instant now = detail::now();
@@ -114,7 +132,8 @@ bool Session::take_frames() noexcept {
     if (size < 0) on_failed(std::string("HTTP/2 failed: ") + nghttp2_strerror(static_cast<int>(size)));
     // A DATA frame goes straight to the transport, and pauses nghttp2 only when that is full.
     if (size <= 0) return transport_.has_room();
-    transport_.output().append({reinterpret_cast<const char*>(bytes), static_cast<std::size_t>(size)});
+    append_output({reinterpret_cast<const char*>(bytes), static_cast<std::size_t>(size)});
+    if (ends_a_message(bytes)) sent_since_message_end_ = 0;
   }
   return false;
 }

@@ -5,6 +5,7 @@
 #include <sluice/reactive/detail/timer.hpp>
 
 #include <initializer_list>
+#include <optional>
 
 struct nghttp2_session;
 
@@ -50,6 +51,9 @@ class Session : protected io::Socket::Events {
 
   /// Whether nghttp2 has nothing more to read or to write.
   bool is_over() const noexcept;
+  /// Whether the peer has yet to acknowledge some of a message that was sent whole.
+  bool is_delivering() noexcept;
+  void forget_delivered_messages() noexcept;
   /// Has each stream look at its state again this turn.
   void wake_streams() noexcept;
   /// Moves frames to the transport while it has room, and returns whether that was all of them.
@@ -63,8 +67,8 @@ class Session : protected io::Socket::Events {
   std::size_t stream_count_ = 0;
   bool input_ended_ = false;
   bool has_peer_settings_ = false;
-  /// Whether the transport still holds some of a message that has been sent whole.
-  bool holds_a_finished_message_ = false;
+  /// The output since the last message that was sent whole. Nothing once that has been seen to arrive.
+  std::optional<std::uint64_t> sent_since_message_end_;
   /// The error code in the peer's GOAWAY.
   std::uint32_t goaway_code_ = 0;
 
@@ -72,6 +76,10 @@ class Session : protected io::Socket::Events {
   friend class Stream;
   friend struct Callbacks;
 
+  void append_output(std::string_view bytes) {
+    transport_.output().append(bytes);
+    if (sent_since_message_end_) *sent_since_message_end_ += bytes.size();
+  }
   void schedule_settling() noexcept;
   void settle() noexcept;
   void advance_streams() noexcept;
@@ -84,6 +92,8 @@ class Session : protected io::Socket::Events {
   /// Streams that have something to send, or wait for room.
   detail::List<Stream::Link> senders_;
   detail::Job settling_{detail::callback<&Session::settle>(this)};
+  /// Whether any stream has sent some of its body in this settling.
+  bool progressed_ = false;
   bool closed_ = false;
 };
 

@@ -79,6 +79,7 @@ void Stream::prepare_output() noexcept {
 
 bool Stream::await_room() noexcept {
   if (closed_ || sending_ == Sending::reset) return false;
+  if (sending_ == Sending::head_only) return true;
   if (!room_awaited_) {
     // A request's window is not known until its head has left.
     update_allowance(nghttp2_session_get_stream_remote_window_size(session_.native(), id_));
@@ -115,13 +116,13 @@ void Stream::on_closed(std::uint32_t error_code) noexcept {
 }
 
 void Stream::before_sending() noexcept {
-  if (!deferred_ || (unsent() == 0 && sending_ != Sending::last_of_body)) return;
+  if (!deferred_ || (std::min(unsent(), turn_left_) == 0 && !is_at_end())) return;
   deferred_ = false;
   nghttp2_session_resume_data(session_.native(), id_);
 }
 
-// A stream gets more room only once every other has sent what it could, so none can starve the rest, whichever
-// order nghttp2 serves them in.
+// A stream gets more room and another turn only once every other has sent what it could, so none can starve the rest,
+// whichever order nghttp2 serves them in.
 void Stream::after_sending(bool all_taken, Instant now) noexcept {
   drop_sent();
   if (std::exchange(progressed_, false)) {
@@ -145,11 +146,14 @@ void Stream::after_sending(bool all_taken, Instant now) noexcept {
   if (has_more && is_shut) {
     // An update to its own window brings it back.
     if (window == 0 && sending_ != Sending::aborting) sender_.unlink();
-    starved_since_ = std::min(starved_since_, now);
+    // Waiting behind other streams for the connection's window is not a stall.
+    starved_since_ = window > 0 && session_.progressed_ ? now : std::min(starved_since_, now);
     return on_starved();
   }
   starved_since_ = Instant::max();
   if (!all_taken) return;
+  // It goes on in the loop's next turn, so that sources which have just been given room can fill it first.
+  if (std::exchange(turn_left_, turn_size) == 0 && unsent() > 0) return session_.settling_.schedule();
   sender_.unlink();
   if (!std::exchange(room_awaited_, false)) return;
   room_returned_ = true;

@@ -50,6 +50,8 @@ class Stream : public detail::Pooled {
 
   /// Returns false to end the connection.
   virtual bool on_field(std::string_view name, std::string_view value) noexcept = 0;
+  /// A field with characters that HTTP forbids. Returns false to leave the refusal to nghttp2.
+  virtual bool on_bad_field(std::string_view /*name*/, std::string_view /*value*/) noexcept { return false; }
   virtual void on_fields_end() noexcept = 0;
 
   /// Acts on whatever has happened. Only here may a stream call the layer above.
@@ -102,7 +104,11 @@ class Stream : public detail::Pooled {
   friend class Session;
   friend struct Callbacks;
 
+  /// What it may send before every other stream has had its turn. nghttp2 would send one body to its end first.
+  static constexpr std::size_t turn_size = std::size_t{128} * 1024;
+
   std::size_t unsent() const noexcept { return output_.size() - sent_; }
+  bool is_at_end() const noexcept { return sending_ == Sending::last_of_body && unsent() == 0; }
   void join_senders() noexcept;
   void prepare_output() noexcept;
   bool await_room() noexcept;
@@ -113,7 +119,8 @@ class Stream : public detail::Pooled {
 
   void on_closed(std::uint32_t error_code) noexcept;
   void before_sending() noexcept;
-  /// `all_taken` is whether everything that the windows allow, from every stream, has gone to the transport.
+  /// `all_taken` is whether everything that their windows and turns allow, from every stream, has gone to the
+  /// transport.
   void after_sending(bool all_taken, Instant now) noexcept;
 
   Link member_{*this};
@@ -124,8 +131,9 @@ class Stream : public detail::Pooled {
   std::size_t sent_ = 0;
   /// Unsent bytes past which its producer pauses.
   std::size_t allowance_ = 0;
+  std::size_t turn_left_ = turn_size;
   bool closed_ = false;
-  /// Whether nghttp2 found nothing to send, and must be told when there is more.
+  /// Whether nghttp2 was given nothing to send, and must be told when there is more.
   bool deferred_ = false;
   bool progressed_ = false;
   bool room_awaited_ = false;
