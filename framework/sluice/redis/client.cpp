@@ -93,7 +93,7 @@ Flux<Message<>> Client::messages(std::string_view name, bool is_pattern, Subscri
         if (!element) on_listening();
         return element.has_value();
       })
-      .map([](Element element) { return *std::move(element); });
+      .map([](Element element) { return std::move(element).value(); });
 }
 
 }  // namespace sluice::redis
