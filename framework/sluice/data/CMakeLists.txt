@@ -2,4 +2,6 @@ if(NOT SLUICE_DATA)
   return()
 endif()
 
-sluice_add_layer(data USES io json PACKAGES SQLite3 PostgreSQL LIBRARIES SQLite::SQLite3 PostgreSQL::PostgreSQL)
+# Newer versions of CMake have renamed the target, and warn about the old name.
+set(sqlite $<IF:$<TARGET_EXISTS:SQLite3::SQLite3>,SQLite3::SQLite3,SQLite::SQLite3>)
+sluice_add_layer(data USES io json PACKAGES SQLite3 PostgreSQL LIBRARIES ${sqlite} PostgreSQL::PostgreSQL)
