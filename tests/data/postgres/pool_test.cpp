@@ -53,6 +53,7 @@ TEST_CASE("postgres: a loop that always has queries waiting does not starve anot
 
 TEST_CASE("postgres: a wait for the pool times out, having done nothing") {
   const Site site({.max_connections = 2, .acquire_timeout = 100ms});
+  site.outside.run("ALTER DATABASE " + site.outside.run("SELECT current_database()") + " SET lock_timeout = 0");
   site.close_gate();
   const Running holders(flux::range(0, 2).flat_map([&](int) { return site.through_gate().retry(); }));
   REQUIRE(site.has_at_gate(2));
@@ -65,6 +66,21 @@ TEST_CASE("postgres: a wait for the pool times out, having done nothing") {
   site.open_gate();
   CHECK(site.comes_to_rest());
   CHECK(site.notes() == "0");
+}
+
+TEST_CASE("postgres: a wait for a lock times out too, but not that for another replica's migration") {
+  const Site site({.acquire_timeout = 100ms});
+  const auto connected = [&] { return *site.db.ping().then(mono::just(true)).on_error_return(false).block(); };
+  REQUIRE(eventually(connected));
+  site.close_gate();
+  CHECK(has(failure<TimeoutError>(site.through_gate()), "lock timeout"));
+
+  site.outside.run("SELECT pg_advisory_lock(126909663503205)");
+  const Running migration(site.db.migrate({{1, "", "CREATE TABLE seen AS SELECT current_setting('lock_timeout')"}}));
+  CHECK(site.comes_to(1, "wait_event = 'advisory' AND now() - query_start > '300 ms'"));
+  site.outside.run("SELECT pg_advisory_unlock_all()");
+  CHECK(migration.gets("1 complete"));
+  CHECK(site.outside.run("TABLE seen") == "100ms");
 }
 
 TEST_CASE("postgres: block() works from many plain threads at once") {

@@ -160,6 +160,14 @@ TEST_CASE("postgres: listeners share one connection, and each hears its own chan
   CHECK(site.comes_to_rest());
 }
 
+TEST_CASE("postgres: a stream that is answered on the last connection is committed") {
+  const Site site({.max_connections = 2});
+  const Running listener(heard_on(site, "prices"));
+  REQUIRE(listener.gets("0"));
+  CHECK(site.db.sql("SELECT pg_notify('prices', '7')").all<std::string>().count().block() == 1);
+  CHECK(listener.gets("0 7"));
+}
+
 TEST_CASE("postgres: a listener is told when its connection is lost, and can listen again") {
   const Site site;
   const Running once(heard_on(site, "prices"));

@@ -13,10 +13,15 @@
 namespace sluice::data::postgres {
 namespace {
 
-/// Fixes the text that values are read from, whatever the server's defaults are.
-constexpr const char* session_settings =
-    "SET TimeZone = 'UTC'; SET DateStyle = ISO; SET bytea_output = hex; SET extra_float_digits = 3; "
-    "SET standard_conforming_strings = on";
+/// Fixes the text that values are read from, whatever the server's defaults are. Limits the wait for a lock, since
+/// the server cannot see a deadlock that runs through a subscriber.
+std::string session_settings(const Endpoint& endpoint) {
+  const std::int64_t limit = std::chrono::ceil<std::chrono::milliseconds>(endpoint.lock_timeout).count();
+  return "SET TimeZone = 'UTC'; SET DateStyle = ISO; SET bytea_output = hex; SET extra_float_digits = 3; "
+         "SET standard_conforming_strings = on; SELECT set_config(name, '" +
+         std::to_string(limit <= INT32_MAX ? limit : 0) +
+         "', false) FROM pg_settings WHERE name = 'lock_timeout' AND source = 'default'";
+}
 
 [[noreturn]] void throw_unreachable(const Endpoint& endpoint, const std::string& reason) {
   throw ConnectionError("cannot connect to " + endpoint.describe() + ": " + reason);
@@ -39,8 +44,8 @@ Owned<PGconn, PQfinish> log_in(const Endpoint& endpoint) {
     if (const char* message = PQresultErrorField(notice, PG_DIAG_MESSAGE_PRIMARY)) logging::debug(message);
   };
   PQsetNoticeReceiver(native, log_notice, nullptr);
-  const Result settled(PQexec(native, session_settings));
-  if (PQresultStatus(settled.get()) != PGRES_COMMAND_OK || PQsetnonblocking(native, 1) != 0 ||
+  const Result settled(PQexec(native, session_settings(endpoint).c_str()));
+  if (PQresultStatus(settled.get()) != PGRES_TUPLES_OK || PQsetnonblocking(native, 1) != 0 ||
       PQenterPipelineMode(native) == 0) {
     throw_unreachable(endpoint, last_message(native));
   }

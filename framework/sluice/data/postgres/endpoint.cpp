@@ -69,6 +69,7 @@ Endpoint Endpoint::parse(const DatabaseSettings& settings) {
                      {"keepalives_count", "3"},
                      {"tcp_user_timeout", "60000"},
                      {"fallback_application_name", "sluice"}}};
+  endpoint.lock_timeout = settings.acquire_timeout;
   auto& options = endpoint.options;
   if (std::getenv("PGCONNECT_TIMEOUT") == nullptr) options["connect_timeout"] = "10";
   for (const PQconninfoOption* option = parsed.get(); option->keyword != nullptr; ++option) {

@@ -17,6 +17,8 @@ struct Endpoint {
 
   /// libpq's keywords and their values.
   std::map<std::string, std::string> options;
+  /// For a server that sets no limit on waiting for a lock.
+  Duration lock_timeout{};
 };
 
 }  // namespace sluice::data::postgres
