@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from .h2load import H2load
+from .h2load import H2load, certificate_variables
 from .http_scenarios import SCENARIOS, Scenario, Stream
 from .http_suite import run_scenario
 from .load import Load
@@ -36,8 +36,7 @@ _SCENARIOS = [
 ]
 
 
-def _with_certificate(plain: Contestant, folder: Path) -> Contestant:
-    variables = [f"SLUICE_TLS_CERTIFICATE={folder / 'certificate.pem'}", f"SLUICE_TLS_KEY={folder / 'key.pem'}"]
+def _with_variables(plain: Contestant, variables: list[str]) -> Contestant:
     return replace(plain, command=lambda port: ["env", *variables, *plain.command(port)])
 
 
@@ -65,16 +64,14 @@ def _run(plan: Plan, machine: Machine, versions: list[str]) -> Iterator[Result]:
         return
     with tempfile.TemporaryDirectory() as temporary:
         folder = Path(temporary)
-        output_of(["openssl", "req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:prime256v1", "-nodes",
-                   "-subj", "/CN=localhost", "-addext", "subjectAltName=IP:127.0.0.1", "-keyout", "key.pem",
-                   "-out", "certificate.pem"], folder=folder)
-        prepared = {name: _h2o(folder) if name == "h2o" else _with_certificate(PREPARE[name](plan), folder)
+        variables = certificate_variables(folder)
+        prepared = {name: _h2o(folder) if name == "h2o" else _with_variables(PREPARE[name](plan), variables)
                     for name in SUITE.contestants if name in plan.contestants}
         versions.extend([each.version for each in prepared.values() if each.version not in versions])
         for scenario in scenarios:
             present = {name: prepared[name] for name in scenario.entrants(prepared)}
             if present:
-                yield run_scenario(scenario, present, H2load(machine, folder / "certificate.pem"), plan)
+                yield run_scenario(scenario, present, H2load(machine, folder), plan)
 
 
 SUITE: Suite = Suite([scenario.name for scenario in _SCENARIOS], [SLUICE, "h2o", "bun"], _run)

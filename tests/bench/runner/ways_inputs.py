@@ -4,14 +4,21 @@ import json
 import random
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cache, partial
 from urllib.parse import urlencode
 
 from .load import Load
 
 BUN = "bun"
 REDIS = "redis"
+BUN_TLS = "bun-tls"
+TLS = "tls"
+HTTP2 = "h2"
 COROUTINE_WAYS = ("coroutine", "iterate")
+CLIENT_WAYS = ("client", "client-h2")
+SECURE_WAYS = (TLS, HTTP2, BUN_TLS)
+_ENGINES = ("sqlite", "postgres")
+_STORED_ROWS = 5000
 
 _JSON = "application/json"
 _NDJSON = "application/x-ndjson"
@@ -61,7 +68,7 @@ def _visit_once(cookies: int) -> Load:
     return replace(load, headers=(*load.headers, "Connection: close"), connections=16, pattern="connections")
 
 
-def _note(words: str, chance: random.Random) -> object:
+def _note(words: str, chance: random.Random) -> dict[str, object]:
     return {"text": " ".join(chance.choices(words.split(" "), k=150))}
 
 
@@ -96,9 +103,9 @@ def _echo(path: str, element: Callable[[random.Random], object], kilobytes: int)
     return Load(path, _JSON, body, _CONNECTIONS, body=body)
 
 
-def _shape(name: str, what: str, path: str, element: Callable[[random.Random], object]) -> Feature:
+def _shape(name: str, what: str, path: str, element: Callable[[random.Random], object], *more_ways: str) -> Feature:
     return Feature(name, f"A JSON array of {what} is read and written back.",
-                   ("typed", "canonical", "coroutine", "by-element", "dynamic", BUN), "kB", (1, 100, 1000),
+                   ("typed", "canonical", "coroutine", "by-element", "dynamic", BUN, *more_ways), "kB", (1, 100, 1000),
                    partial(_echo, path, element))
 
 
@@ -139,31 +146,67 @@ def _broadcast(size: int) -> Load:
                 publish=f"/publish?size={size}&n=")
 
 
+@cache
+def _stored(table: str) -> list[dict[str, object]]:
+    chance = random.Random(table)
+    return [_account(chance) if table == "accounts" else _note(_SCRIPTS, chance) for _ in range(_STORED_ROWS)]
+
+
+def stored_tables() -> str:
+    """SQL that either engine runs."""
+    types = {int: "BIGINT", float: "DOUBLE PRECISION", bool: "BOOLEAN"}
+    statements = []
+    for table in ("accounts", "notes"):
+        columns = [f"{name} {types.get(type(value), 'TEXT')}" for name, value in _stored(table)[0].items()]
+        statements.append(f"CREATE TABLE {table} (place INTEGER PRIMARY KEY, {', '.join(columns)});")
+        for place, row in enumerate(_stored(table)):
+            values = [f"'{value}'" if isinstance(value, str) else _json(value) for value in row.values()]
+            statements.append(f"INSERT INTO {table} VALUES ({place}, {', '.join(values)});")
+    return "\n".join(statements)
+
+
+def _rows(table: str, count: int) -> Load:
+    return Load(f"/{table}?n={count}", _JSON, _json(_stored(table)[:count]), _CONNECTIONS)
+
+
+def _deliveries(count: int) -> Load:
+    rows = [{"id": 0, "name": f"crate n°{i}", "price": i + 0.25, "stock": i} for i in range(count)]
+    return Load("/deliveries", _JSON, str(count), _CONNECTIONS, body=_json(rows))
+
+
+_SCRIPTS = "größe поток 流れ δέλτα 🌊 été and نهر"
+_REMOTE = (*SECURE_WAYS, *CLIENT_WAYS)
 _HANDLERS = ("typed", "canonical", "coroutine", BUN)
 _STREAMS = ("operators", "coroutine", "iterate", "subscribe_on", "publish_on", BUN)
 
 FEATURES = [
     Feature("headers", "A browser's request, of which a path variable, a query value, a header and a cookie are read.",
-            _HANDLERS, "cookies", (10, 100), _visit),
-    Feature("connections", "The same on a new connection each time.", _HANDLERS, "cookies", (10, 100), _visit_once),
+            (*_HANDLERS, *SECURE_WAYS), "cookies", (10, 100), _visit),
+    Feature("connections", "The same on a new connection each time.", (*_HANDLERS, *SECURE_WAYS), "cookies",
+            (10, 100), _visit_once),
     _shape("long-strings", "paragraphs", "/notes", partial(_note, "the of a stream and reactive demand to is socket")),
     _shape("escaped-strings", "source code", "/notes", partial(_note, 'if (a) "b" {\n\t} c:\\d return\n x = "y";')),
-    _shape("non-ascii", "text in several scripts", "/notes", partial(_note, "größe поток 流れ δέλτα 🌊 été and نهر")),
+    _shape("non-ascii", "text in several scripts", "/notes", partial(_note, _SCRIPTS), *_REMOTE),
     _shape("floats", "coordinates and prices", "/places", _place),
-    _shape("wide", "structs with 24 members", "/accounts", _account),
+    _shape("wide", "structs with 24 members", "/accounts", _account, *_REMOTE),
     _shape("nested", "trees, six levels deep", "/categories", _category),
-    Feature("bytes", "A body is read whole and sent back.", _HANDLERS, "kB", (1, 100, 1000), _bytes),
+    Feature("bytes", "A body is read whole and sent back.", (*_HANDLERS, *_REMOTE), "kB", (1, 100, 1000), _bytes),
     Feature("form", "A URL-encoded form is answered with its fields as JSON.", ("typed", "canonical", BUN), "fields",
             (5, 500, 5000), _survey),
-    Feature("events", "An event stream of small structs.", _STREAMS, "events", (10, 1000, 10_000),
+    Feature("events", "An event stream of small structs.", (*_STREAMS, *_REMOTE), "events", (10, 1000, 10_000),
             partial(_readings, _EVENT_STREAM)),
     Feature("ndjson", "The same as NDJSON.", ("operators", BUN), "lines", (1000, 10_000), partial(_readings, _NDJSON)),
     Feature("array", "The same as a JSON array.", ("operators", BUN), "elements", (1000, 10_000),
             partial(_readings, _JSON)),
-    Feature("large-events", "An event stream of eight long texts.", [way for way in _STREAMS if way != "iterate"],
-            "kB each", (100, 1000), _pages),
+    Feature("large-events", "An event stream of eight long texts.",
+            [way for way in (*_STREAMS, *_REMOTE) if way != "iterate"], "kB each", (100, 1000), _pages),
     Feature("steps", "The sum of a series of calls, each made when the last has answered.", _STREAMS, "calls",
             (10, 1000, 10_000), _total),
+    Feature("wide-rows", "Rows of 24 columns are read into structs and sent as JSON.", _ENGINES, "rows",
+            (5, 500, _STORED_ROWS), partial(_rows, "accounts")),
+    Feature("text-rows", "The same for rows that each hold a paragraph in several scripts.", _ENGINES, "rows",
+            (5, 500, _STORED_ROWS), partial(_rows, "notes")),
+    Feature("saved-rows", "A JSON array is stored with save_all.", _ENGINES, "rows", (1, 100, 1000), _deliveries),
     Feature("broadcast", "Eight subscribers get four events at a time. Figures are for each event that one receives, "
             "and leave out Redis's own time.", ("hub", REDIS, BUN), "bytes", (100, 100_000, 1_000_000), _broadcast),
 ]

@@ -1,6 +1,11 @@
+if(NOT (SLUICE_CLIENT AND SLUICE_DATA AND SLUICE_REDIS))
+  return()
+endif()
+
 # Optimising every shape of JSON for every kind of handler is slow, so only `benchmarks` builds this.
-add_executable(bench-ways EXCLUDE_FROM_ALL main.cpp)
-target_link_libraries(bench-ways PRIVATE sluice::web $<TARGET_NAME_IF_EXISTS:sluice::redis>)
+add_executable(bench-ways EXCLUDE_FROM_ALL main.cpp calling.cpp stored.cpp)
+set_target_properties(bench-ways PROPERTIES UNITY_BUILD OFF)
+target_link_libraries(bench-ways PRIVATE sluice::client sluice::data sluice::redis)
 sluice_set_warnings(bench-ways)
 
 find_program(SLUICE_BENCH_CLANG NAMES clang++-19 clang++ DOC "Compiles the benchmark's coroutines where GCC cannot")

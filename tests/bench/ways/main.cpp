@@ -82,7 +82,13 @@ RouterFunction routes() {
   const auto as_it_is = [](auto steps) { return steps; };
   RouterFunction all = route();
   if (const char* url = std::getenv("BENCH_REDIS")) all.nest("/redis", broadcasting({.url = url}));
-  return all.nest("/typed", typed())
+  if (const char* url = std::getenv("BENCH_SQLITE")) all.nest("/sqlite", stored_routes(url));
+  if (const char* url = std::getenv("BENCH_POSTGRES")) all.nest("/postgres", stored_routes(url));
+  if (const char* url = std::getenv("BENCH_UPSTREAM")) {
+    all.nest("/client", calling_routes(url, false)).nest("/client-h2", calling_routes(url, true));
+  }
+  return all.nest("/usual", typed().add(streams(as_it_is, as_it_is)))
+      .nest("/typed", typed())
       .nest("/canonical", canonical())
       .nest("/by-element", by_element())
       .nest("/dynamic", dynamic())

@@ -69,5 +69,8 @@ using Size = sluice::Query<"size", std::size_t>;
 
 /// Has no routes if its compiler has no coroutines.
 sluice::RouterFunction coroutine_routes();
+/// Passes each request on to another of these servers, and decodes its answer.
+sluice::RouterFunction calling_routes(const std::string& upstream, bool http2);
+sluice::RouterFunction stored_routes(const std::string& url);
 
 }  // namespace ways

@@ -48,6 +48,7 @@ Bun.serve({
   hostname: "127.0.0.1",
   port: Number(Bun.argv[2]),
   development: false,
+  tls: Bun.env.SLUICE_TLS_KEY && { cert: Bun.file(Bun.env.SLUICE_TLS_CERTIFICATE), key: Bun.file(Bun.env.SLUICE_TLS_KEY) },
   routes: {
     "/bun/items/:item": (request) =>
       Response.json({
