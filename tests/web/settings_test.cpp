@@ -208,6 +208,8 @@ TEST_CASE("a wrong value or an unknown name is reported with its source") {
       {{.flags = {"--prot", "1"}}, "--prot: unknown flag; did you mean --port?"},
       {{.flags = {"--max-body=1"}}, "--max-body: unknown flag; did you mean --limits.max-body?"},
       {{.flags = {"--verbose", "false"}}, "unexpected argument \"false\"; write --name=value"},
+      {{.flags = {"postgres://ada:secret@host"}}, "unexpected argument \"postgres...\"; write --name=value"},
+      {{.flags = {"--host postgres://ada:secret@host"}}, "--host: write --host=value"},
       {{"port: 1\nhost: a\nPort: 2"}, "s.yaml:3: Port: already set on line 1"},
       {{"port:"}, "s.yaml:1: port: expected a value, but got nothing"},
       {{"port: [1]"}, "s.yaml:1: port: expected a value, but got a list"},

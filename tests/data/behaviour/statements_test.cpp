@@ -24,6 +24,7 @@ TEST_CASE("parameters are bound by name, and colons elsewhere are left alone") {
   CHECK(shop.db.sql("SELECT ':a '':b' || :c /* :d */ AS \":e\"").bind("c", "!").one<std::string>().block() ==
         ":a ':b!");
   CHECK(shop.db.sql("SELECT id FROM item ORDER BY id LIMIT:n").bind("n", 1).one<Long>().block() == 1);
+  CHECK(shop.db.sql("\xEF\xBB\xBFSELECT :n;\r\n\r\n").bind("n", 1).one<Long>().block() == 1);
 
   const Sql among = shop.db.sql("SELECT * FROM item WHERE id IN (:ids) AND stock > :low ORDER BY id").bind("low", 1);
   CHECK(names(among.bind("ids", std::vector{1, 2, 3}).all<Item>()) == "item 2,item 3");

@@ -66,6 +66,43 @@ TEST_CASE("a transaction follows its pipeline across threads, and leaves other d
   CHECK(shop.count() == 20);
 }
 
+TEST_CASE("a write is in its transaction whether a timer, a retry or a shared source sets it off") {
+  const Shop shop;
+  const Mono<Item> write = shop.add("a");
+  const auto then_write = [write](Long) { return write; };
+  const Flux<Long> ticks = flux::interval(1ms).on_backpressure_drop().subscribe_on(parallel());
+  int attempts = 0;
+  const Mono<Item> flaky = mono::defer([&] { return ++attempts == 1 ? refusal().then(write) : write; });
+  const Mono<Item> writes[] = {
+      mono::delay(1ms).flat_map(then_write),
+      mono::never<Item>().timeout(1ms, write),
+      flaky.retry_when(Retry::backoff(1, 1ms)),
+      ticks.share().take(1).concat_map(then_write).next(),
+      ticks.next().cache().flat_map(then_write),
+      shop.items.save_all(flux::just(Item{0, "a"}).concat_with(mono::never<Item>())).next(),
+  };
+  for (const Mono<Item>& each : writes) {
+    CAPTURE(&each - writes);
+    CHECK(failure(shop.db.transaction(each.then(refusal()))) == Failure{"runtime_error", "refused"});
+    REQUIRE(shop.count() == 0);
+  }
+}
+
+TEST_CASE("what follows a transaction, or is subscribed apart inside it, is outside it" *
+          doctest::test_suite("several connections")) {
+  const Shop shop;
+  const Mono<Long> seen = shop.items.count();
+  const Flux<Item> open = shop.db.transaction(shop.add("a").concat_with(mono::never<Item>()));
+  CHECK(open.concat_map([&](const Item&) { return seen; }).block_first() == 0);
+  const Mono<Long> blocking = mono::from_callable([&] { return *seen.block(); }).subscribe_on(bounded_elastic());
+  CHECK(shop.db.transaction(shop.add("b").then(blocking)).block() == 0);
+
+  std::atomic<Long> seen_apart = -1;
+  const Mono<void> apart = mono::from_runnable([&] { seen.subscribe([&](Long count) { seen_apart = count; }); });
+  const HeldTransaction held(shop.db, shop.add("c").then(apart));
+  CHECK(eventually([&] { return seen_apart == 1; }));
+}
+
 #if SLUICE_HAS_COROUTINES
 TEST_CASE("a transaction can be a coroutine") {
   const Shop shop;

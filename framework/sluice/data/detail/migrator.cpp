@@ -1,6 +1,7 @@
 #include <sluice/data/detail/migrator.hpp>
 
 #include <sluice/data/detail/ascii.hpp>
+#include <sluice/data/detail/sql_scanner.hpp>
 
 #include <charconv>
 
@@ -34,11 +35,9 @@ using Scripts = std::shared_ptr<const std::vector<Script>>;
 
 /// Without what an editor or a checkout changes: a byte order mark, the kind of line end, and space at either end.
 std::string normalised(std::string_view text) {
-  constexpr std::string_view byte_order_mark = "\xEF\xBB\xBF";
-  if (text.starts_with(byte_order_mark)) text.remove_prefix(byte_order_mark.size());
   std::string plain;
   char previous = '\0';
-  for (const char c : trimmed(text)) {
+  for (const char c : trimmed(without_byte_order_mark(text))) {
     if (c != '\n' || previous != '\r') plain += c == '\r' ? '\n' : c;
     previous = c;
   }

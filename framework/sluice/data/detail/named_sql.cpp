@@ -88,6 +88,7 @@ void require_few_enough(std::size_t parameters) {
 }
 
 Ref<Request> request_for_sql(std::string_view sql, const std::vector<Bindings>& runs, const Dialect& dialect) {
+  sql = without_byte_order_mark(sql);
   const ScannedSql scanned = scan_checked(sql, dialect.engine);
   // Only the engine can tell the statements in the body of a trigger or a function from those that follow it.
   if (scanned.verbs.size() > 1 && scanned.verbs.front() != "create") {

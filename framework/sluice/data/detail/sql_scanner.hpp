@@ -28,6 +28,12 @@ struct ScannedSql {
   bool has_write = false;
 };
 
+/// An editor may put one at the start of a file of SQL.
+constexpr std::string_view without_byte_order_mark(std::string_view sql) noexcept {
+  constexpr std::string_view mark = "\xEF\xBB\xBF";
+  return sql.substr(sql.starts_with(mark) ? mark.size() : 0);
+}
+
 /// Reads SQL as `engine` would, passing over strings, quoted names, comments, `::` casts and array slices.
 /// It takes any bytes, in linear time. What is left unclosed runs to the end, for the engine to refuse.
 ScannedSql scan_sql(std::string_view sql, Engine engine);

@@ -126,11 +126,16 @@ class SettingsLoader {
     }
     bool may_be_its_value = false;
     for (const std::string& argument : line.unexpected) {
-      const std::string name = argument.substr(0, argument.find('='));
+      // What follows may be a secret, such as the password in a URL.
+      const std::string name = argument.substr(0, argument.find_first_of("=: "));
       if (argument.starts_with('-')) {
-        writer_.errors.push_back(name + ": unknown flag" + suggestion(name, known));
+        const bool lacks_equals = std::find(known.begin(), known.end(), name) != known.end() && name != argument &&
+                                  argument[name.size()] != '=';
+        writer_.errors.push_back(
+            name + (lacks_equals ? ": write " + name + "=value" : ": unknown flag" + suggestion(name, known)));
       } else if (!may_be_its_value) {
-        writer_.errors.push_back("unexpected argument " + http::in_quotes(argument) + "; write --name=value");
+        writer_.errors.push_back("unexpected argument " + http::in_quotes(name == argument ? name : name + "...") +
+                                 "; write --name=value");
       }
       may_be_its_value = argument.starts_with('-') && name == argument;
     }
