@@ -80,6 +80,17 @@ TEST_CASE("each write of a shared commit ends as it would have alone") {
   CHECK(shop.number("SELECT SUM(stock) FROM item") == 4);
 }
 
+TEST_CASE("a write that finds the database full fails alone, wherever it is in its group") {
+  const Shop shop;
+  shop.run("PRAGMA max_page_count = 20");
+  const Mono<void> huge = shop.add(std::string(200'000, '.')).then();
+  const std::vector<std::string> outcomes = run_as_group(shop, {huge, shop.add("a").then(), huge, shop.add("b").then(),
+                                                                shop.db.sql("VACUUM").then(), shop.add("c").then()});
+  for (const std::size_t i : {0U, 2U}) CHECK(outcomes[i] == Failure{"DatabaseError", "full"});
+  for (const std::size_t i : {1U, 3U, 4U, 5U}) CHECK(outcomes[i] == "no error");
+  CHECK(names(shop.items.find_all()) == "a,b,c");
+}
+
 TEST_CASE("cancelling one write of a shared commit keeps the others") {
   const Shop shop;
   shop.fill(1);

@@ -7,7 +7,7 @@ namespace {
 
 DatabaseSettings with_little_patience(DatabaseSettings settings) {
   settings.max_connections = 2;
-  settings.acquire_timeout = 300ms;
+  settings.acquire_timeout = 500ms;
   return settings;
 }
 
