@@ -58,6 +58,15 @@ TEST_CASE("an event stream that is cut off, fails or is no event stream ends wit
   CHECK(scene.play(events, whole_stream("event: failure\ndata: ours\n\nid: sluice-end\n\n")) == "ours,-,failure,");
 }
 
+TEST_CASE("an event stream that only a close ends is an error if that comes inside an event") {
+  const Scene scene;
+  const Flux<std::string> events = scene.client.get().retrieve().body_to_flux<std::string>();
+  const std::string start = "HTTP/1.0 200 OK\r\nContent-Type: text/event-stream\r\n\r\ndata: a\n\n";
+  for (const char* rest : {"da", "data: b", "data: b\r\n", "id: 2\n", "event: add\n"})
+    CHECK(scene.play(events, start + rest) == "a|<broken>");
+  for (const char* rest : {"", "\n", ": still here\n", "retry: 5\n"}) CHECK(scene.play(events, start + rest) == "a");
+}
+
 TEST_CASE("reconnecting sends the last whole event's id, after an end, a break or a failure, until a 204") {
   const Scene scene;
   const Pending call(reconnecting(scene, {.delay = 1ms}));

@@ -122,4 +122,22 @@ TEST_CASE("a server that does not speak HTTP/2, or says nothing, fails every cal
   CHECK(first.outcome() + second.outcome() == "<timeout><timeout>");
 }
 
+TEST_CASE("calls behind a full HTTP/2 connection do not each wait out an attempt to open another") {
+  Scene scene({.connect_timeout = 500ms, .pool_timeout = 10ms, .protocol = HttpProtocol::http2_only});
+  const Pending holder(scene.client.get().retrieve().body_to_flux<std::string>());
+  Peer peer = scene.server.accept();
+  peer.read_head();
+  using namespace std::string_view_literals;
+  peer.send("\0\0\6\4\0\0\0\0\0\0\3\0\0\0\1"sv);  // SETTINGS: one stream at a time
+  peer.send("\0\0\1\1\4\0\0\0\1\x88"sv);          // HEADERS: 200
+  peer.send("\0\0\2\0\0\0\0\0\1a\n"sv);           // DATA
+  REQUIRE(support::eventually([&] { return holder.so_far() == "a"; }));
+  scene.server.stop_answering();
+  const Mono<std::string> message =
+      text_of(scene.client.get()).on_error_resume<TimeoutError>([](const TimeoutError& error) {
+        return mono::just(std::string(error.what()));
+      });
+  CHECK(has(*flux::range(0, 20).flat_map([=](int) { return message; }).last().block(), "no connection opened in time"));
+}
+
 }  // namespace client_test

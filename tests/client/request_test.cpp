@@ -25,8 +25,11 @@ TEST_CASE("a URL is normalised, and what it may not hold is escaped") {
                           "http://a b/", "http://a%00b/", "http://[v1.a:b]/"}) {
     CHECK_THROWS_AS(Url{bad}, std::invalid_argument);
   }
-  CHECK_THROWS_WITH(Url("http://ada:secret@a.test/"),
-                    "a URL cannot hold a user name or password; send them with basic_auth");
+  for (const char* with_password : {"http://ada:secret@a.test/", "http://ada:secret/1@a.test", "ada:secret?@a.test"}) {
+    CHECK_THROWS_WITH(Url{with_password}, "a URL cannot hold a user name or password; send them with basic_auth");
+  }
+  CHECK_THROWS_WITH(Url("a.test#secret"), doctest::Contains("\"a.test\" is not a URL"));
+  CHECK_THROWS_AS(Url("http://[1:2:3:4:5:6:7::8]/"), std::invalid_argument);
 }
 
 TEST_CASE("a path joins a base URL with one slash, and a reference resolves as in a browser") {
@@ -62,7 +65,10 @@ TEST_CASE("a request that cannot be sent is refused as it is built") {
   RequestSpec request = scene.client.get();
   CHECK_THROWS_AS(request.uri("/{a}/{b}", 1), std::invalid_argument);
   CHECK_THROWS_AS(request.uri("/{a}", 1, 2), std::invalid_argument);
-  CHECK_THROWS_AS(request.uri("/files/{name}/x", ".."), std::invalid_argument);
+  for (const char* pattern : {"/files/{name}/x", "/files/{name}", "{name}/x", "{name}", "/{name}?a", "/{name}#a"}) {
+    for (const char* name : {"", ".", ".."}) CHECK_THROWS_AS(request.uri(pattern, name), std::invalid_argument);
+  }
+  CHECK(detail::expand_uri("http://a.test/files{suffix}/?q={q}", {"", ""}) == "http://a.test/files/?q=");
   CHECK_THROWS_AS(request.uri("/files/{a}{b}", ".", "."), std::invalid_argument);
   CHECK(detail::expand_uri("/files?name=/{name}", {".."}) == "/files?name=/..");
   CHECK_THROWS_AS(request.header("X-Note", "a\r\nX-Admin: yes"), std::invalid_argument);
@@ -147,9 +153,23 @@ TEST_CASE("a streamed body may declare its length, and must then keep to it") {
   const auto upload = [&scene](std::string_view length) {
     return RequestSpec(scene.client.put().header("Content-Length", length).body(flux::just(DataBuffer{"abc"})));
   };
-  CHECK(scene.sent(upload("3")).header("Content-Length") == "3");
+  const scripted::Request sent = scene.sent(upload("3"));
+  CHECK(sent.header("Content-Length") + sent.body == "3abc");
   for (const char* wrong : {"2", "4"}) CHECK(has(outcome_of(upload(wrong)), "bytes that its Content-Length gives"));
   CHECK(has(outcome_of(upload("three")), "is not a valid Content-Length"));
+}
+
+TEST_CASE("a body of a declared length does not seem whole until its source completes") {
+  const Scene scene;
+  const auto sink = sinks::many().unicast().on_backpressure_buffer<DataBuffer>();
+  sink.emit_next(DataBuffer{"abc"});
+  const Pending call(text_of(scene.client.put().header("Content-Length", "3").body(sink.as_flux())));
+  Peer peer = scene.server.accept();
+  peer.read_head();
+  SUBCASE("it has more") { sink.emit_next(DataBuffer{"def"}); }
+  SUBCASE("it fails") { sink.emit_error(Error("the checksum is wrong")); }
+  CHECK(peer.read_until_closed().size() < 3);
+  call.error();
 }
 
 TEST_CASE("a streamed body is produced only as the server takes it, and is cancelled by an early answer") {

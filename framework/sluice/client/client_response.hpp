@@ -44,8 +44,8 @@ class ClientResponse {
     if (detail::is_instance_of<T, ServerSentEvent> && !state_->is_event_stream) {
       return Flux<T>(detail::error_source(site, state_->not_an_event_stream()));
     }
-    return Flux<T>(
-        state_->decoded(http::decode_response<T>(site, state_->chunks(site), state_->content_type, state_->limits())));
+    return Flux<T>(state_->decoded(http::decode_response<T>(site, state_->chunks(site), state_->content_type,
+                                                            state_->limits(), state_->error_for_a_cut_event())));
   }
 
   /// The status and headers, with the body as `body_to_mono` reads it.

@@ -64,8 +64,9 @@ std::string canonical_host(std::string_view host) {
     for (char& c : name) c = http::to_lower(c);
     return name;
   }
-  const io::Address address = *io::Address::parse(host);
-  return address.is_ipv4() ? address.host() : '[' + address.host() + ']';
+  const std::optional<io::Address> address = io::Address::parse(host);
+  if (!address) throw std::invalid_argument(http::in_quotes(host) + " is not an IPv6 address");
+  return address->is_ipv4() ? address->host() : '[' + address->host() + ']';
 }
 
 std::string_view without_outer_space(std::string_view text) {
@@ -75,11 +76,11 @@ std::string_view without_outer_space(std::string_view text) {
 }
 
 [[noreturn]] void refuse_url(std::string_view text) {
-  // What comes before an @ may be a password.
+  // What comes before an @ may be a password, even with a / ? or # in it, and a query or fragment may hold a token.
   if (text.find('@') != std::string_view::npos) {
     throw std::invalid_argument("a URL cannot hold a user name or password; send them with basic_auth");
   }
-  throw std::invalid_argument(http::in_quotes(text) +
+  throw std::invalid_argument(http::in_quotes(text.substr(0, text.find_first_of("?#"))) +
                               " is not a URL like http://127.0.0.1:8080 or https://example.com");
 }
 
@@ -87,9 +88,9 @@ std::string_view without_outer_space(std::string_view text) {
 
 Url::Url(std::string_view text) {
   text = without_outer_space(text);
-  if (!is_absolute(text)) refuse_url(text.substr(0, text.find('?')));
+  if (!is_absolute(text)) refuse_url(text);
   const std::string_view origin = text.substr(0, origin_size(text));
-  set_origin(origin);
+  if (!set_origin(origin)) refuse_url(text);
   text.remove_prefix(origin.size());
   if (!text.starts_with('/')) text_ += '/';
   append_escaped(text_, text);
@@ -101,9 +102,9 @@ bool Url::is_absolute(std::string_view text) noexcept {
   return scheme > 0 && text.substr(scheme).starts_with("://");
 }
 
-void Url::set_origin(std::string_view origin) {
+bool Url::set_origin(std::string_view origin) {
   const ParsedUri uri(origin);
-  if (!uri.is_valid || uri.parts.userInfo.first != nullptr) refuse_url(origin);
+  if (!uri.is_valid || uri.parts.userInfo.first != nullptr) return false;
   const std::string_view scheme = text_of(uri.parts.scheme);
   const std::string_view host = text_of(uri.parts.hostText);
   const std::string_view port = text_of(uri.parts.portText);
@@ -114,11 +115,12 @@ void Url::set_origin(std::string_view origin) {
       !port.empty() && (std::from_chars(port.data(), port.data() + port.size(), port_).ec != std::errc() || port_ == 0);
   const bool has_bad_host =
       host.empty() || host.find('%') != std::string_view::npos || uri.parts.hostData.ipFuture.first != nullptr;
-  if (has_bad_host || has_bad_port || (!secure && !http::equals_ignoring_case(scheme, "http"))) refuse_url(origin);
+  if (has_bad_host || has_bad_port || (!secure && !http::equals_ignoring_case(scheme, "http"))) return false;
 
   text_ = (secure ? "https://" : "http://") + canonical_host(host);
   if (port_ != default_port) text_.append(":").append(std::to_string(port_));
   target_start_ = static_cast<std::uint32_t>(text_.size());
+  return true;
 }
 
 Url Url::resolve(std::string_view reference) const {
@@ -129,7 +131,7 @@ Url Url::resolve(std::string_view reference) const {
   ParsedUri resolved;
   resolved.is_valid = base.is_valid && relative.is_valid &&
                       uriAddBaseUriA(&resolved.parts, &relative.parts, &base.parts) == URI_SUCCESS;
-  if (!resolved.is_valid) refuse_url(reference.substr(0, reference.find('?')));
+  if (!resolved.is_valid) refuse_url(reference);
   return Url(resolved.to_string());
 }
 

@@ -36,7 +36,8 @@ class Url {
  private:
   Url() = default;
 
-  void set_origin(std::string_view origin);
+  /// Returns false if it is not one.
+  bool set_origin(std::string_view origin);
 
   std::string text_;
   std::uint32_t target_start_ = 0;

@@ -76,6 +76,8 @@ class ClientExchange {
   /// Ends a body whose `body_size` was not zero.
   virtual void end_body() noexcept = 0;
 
+  /// From `on_head` on: whether only a close ends the body, so that a server that dies seems to have finished.
+  virtual bool ends_at_close() const noexcept { return false; }
   /// Makes the server stop sending. What is on its way, a read or a window's worth, is still delivered.
   virtual void pause_response() noexcept = 0;
   virtual void resume_response() noexcept = 0;

@@ -15,9 +15,9 @@ Connector::Connector(const std::string& host, std::uint16_t port, Duration timeo
       uv_ip6_addr(host.c_str(), port, reinterpret_cast<sockaddr_in6*>(&literal)) == 0) {
     addresses_.push_back(literal);
   } else {
-    failure_ = look_up(host, port) ? "looking up the name timed out" : "that is not a host name";
+    failure_ = look_up(host, port) ? "looking up the name timed out" : "no thread can be started to look the name up";
   }
-  next_address_.start_at(linked() ? deadline_ : detail::now());
+  next_address_.start_at(is_looking_up() ? deadline_ : detail::now());
 }
 
 Connector::~Connector() { stop_waiting(); }

@@ -1,63 +1,113 @@
 #include <sluice/io/name_lookup.hpp>
 
-#include <sluice/io/detail/uv.hpp>
+#include <sluice/reactive/allow_blocking.hpp>
+#include <sluice/reactive/detail/mailbox.hpp>
+#include <sluice/reactive/detail/worker_thread.hpp>
 
+#include <netdb.h>
+
+#include <deque>
 #include <map>
+#include <system_error>
 
 namespace sluice::io {
 
-/// Frees itself when libuv is done with it.
-struct NameWaiter::Query {
-  using Key = std::pair<std::string, std::uint16_t>;
+struct NameWaiter::Ticket {
+  std::shared_ptr<detail::Mailbox> home;
+  /// Touched only at home. Null once it has stopped waiting.
+  NameWaiter* waiter = nullptr;
+};
 
-  static std::map<Key, Query*>& under_way() {
-    thread_local std::map<Key, Query*> queries;
-    return queries;
+/// A look-up cannot be interrupted, and takes many seconds if a name server is down. libuv runs only two at a time and
+/// makes a closing loop wait for them, so each name gets a thread here, which nothing waits for.
+class NameWaiter::Resolver {
+ public:
+  using Name = std::pair<std::string, std::uint16_t>;
+
+  /// Never destroyed, since its threads may be at work while the process exits.
+  static Resolver& shared() {
+    static auto* const resolver = new Resolver;
+    return *resolver;
   }
 
-  static void on_done(uv_getaddrinfo_t* request, int status, addrinfo* first) {
-    const std::unique_ptr<Query> query(static_cast<Query*>(request->data));
-    const std::unique_ptr<addrinfo, void (*)(addrinfo*)> found(first, uv_freeaddrinfo);
-    query->close();
-    while (NameWaiter* waiter = query->waiters.pop_front())
-      waiter->on_addresses(first, status < 0 ? uv_strerror(status) : "");
+  bool ask(const Name& name, const std::shared_ptr<Ticket>& ticket) {
+    const AllowBlocking never_held_for_long;
+    const std::lock_guard lock(mutex_);
+    if (!tickets_.contains(name)) {
+      if (threads_ < most_threads) start_thread();
+      if (threads_ == 0) return false;
+      queue_.push_back(name);
+    }
+    tickets_[name].push_back(ticket);
+    return true;
   }
 
-  /// Whoever asks from now on gets another.
-  void close() noexcept {
-    if (std::exchange(is_open, false)) under_way().erase(key);
+ private:
+  using Tickets = std::vector<std::weak_ptr<Ticket>>;
+
+  static constexpr int most_threads = 64;
+
+  void start_thread() {
+    try {
+      std::thread([this] { work(); }).detach();
+      ++threads_;
+    } catch (const std::system_error&) {
+      return;  // The name waits for one of the threads that there are.
+    }
   }
 
-  Key key;
-  uv_getaddrinfo_t request{.data = this};
-  detail::List<NameWaiter> waiters;
-  bool is_open = true;
+  void work() {
+    detail::name_this_thread("sluice-lookup");
+    std::unique_lock lock(mutex_);
+    while (!queue_.empty()) {
+      const auto entry = tickets_.find(queue_.front());
+      queue_.pop_front();
+      addrinfo* first = nullptr;
+      int status = EAI_AGAIN;
+      std::erase_if(entry->second, [](const auto& ticket) { return ticket.expired(); });
+      if (!entry->second.empty()) {
+        lock.unlock();
+        const addrinfo wanted{.ai_flags = AI_NUMERICSERV, .ai_socktype = SOCK_STREAM};
+        status = getaddrinfo(entry->first.first.c_str(), std::to_string(entry->first.second).c_str(), &wanted, &first);
+        lock.lock();
+      }
+      const Tickets asked = std::move(tickets_.extract(entry).mapped());
+      lock.unlock();
+      answer(asked, status == 0 ? std::shared_ptr<addrinfo>(first, freeaddrinfo) : nullptr, gai_strerror(status));
+      lock.lock();
+    }
+    --threads_;
+  }
+
+  static void answer(const Tickets& asked, const std::shared_ptr<addrinfo>& found, const char* failure) {
+    for (const std::weak_ptr<Ticket>& each : asked) {
+      const std::shared_ptr<Ticket> ticket = each.lock();
+      if (!ticket) continue;
+      ticket->home->post([each, found, failure] {
+        const std::shared_ptr<Ticket> wanted = each.lock();
+        NameWaiter* const waiter = wanted ? wanted->waiter : nullptr;
+        if (waiter == nullptr) return;
+        waiter->stop_looking_up();
+        waiter->on_addresses(found.get(), failure);
+      });
+    }
+  }
+
+  std::mutex mutex_;
+  /// For each name that is queued or being looked up.
+  std::map<Name, Tickets> tickets_;
+  std::deque<Name> queue_;
+  int threads_ = 0;
 };
 
 bool NameWaiter::look_up(const std::string& host, std::uint16_t port) {
-  const auto [entry, is_new] = Query::under_way().try_emplace({host, port});
-  if (is_new) {
-    auto query = std::make_unique<Query>();
-    query->key = entry->first;
-    const addrinfo wanted{.ai_flags = AI_NUMERICSERV, .ai_socktype = SOCK_STREAM};
-    if (uv_getaddrinfo(Loop::current()->native(), &query->request, Query::on_done, host.c_str(),
-                       std::to_string(port).c_str(), &wanted) < 0) {
-      query->close();
-      return false;
-    }
-    entry->second = query.release();
-  }
-  query_ = entry->second;
-  query_->waiters.push_back(*this);
-  return true;
+  ticket_ = std::make_shared<Ticket>(Ticket{detail::Worker::current().mailbox(), this});
+  if (!Resolver::shared().ask({host, port}, ticket_)) stop_looking_up();
+  return is_looking_up();
 }
 
 void NameWaiter::stop_looking_up() noexcept {
-  if (!linked()) return;
-  unlink();
-  if (!query_->waiters.empty() || !query_->is_open) return;
-  query_->close();
-  uv_cancel(reinterpret_cast<uv_req_t*>(&query_->request));
+  if (is_looking_up()) std::exchange(ticket_, nullptr)->waiter = nullptr;
 }
 
 }  // namespace sluice::io

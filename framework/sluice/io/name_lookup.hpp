@@ -1,17 +1,16 @@
 #pragma once
 
-#include <sluice/reactive/detail/list.hpp>
-
 #include <cstdint>
+#include <memory>
 #include <string>
 
 struct addrinfo;
 
 namespace sluice::io {
 
-/// Waits for a name's addresses, which are looked up on another thread. All who ask for the same one on a loop
+/// Waits on a loop for a name's addresses, which are looked up on another thread. All who ask for the same one
 /// meanwhile share the look-up, so a burst of connections costs one query.
-class NameWaiter : public detail::ListLink {
+class NameWaiter {
  public:
   /// Called once, and never from inside `look_up`. With no addresses, `failure` says why.
   virtual void on_addresses(const addrinfo* first, const char* failure) noexcept = 0;
@@ -19,14 +18,16 @@ class NameWaiter : public detail::ListLink {
  protected:
   ~NameWaiter() { stop_looking_up(); }
 
-  /// Returns false if that is no host name.
+  /// Returns false if no thread can be started for it.
   bool look_up(const std::string& host, std::uint16_t port);
+  bool is_looking_up() const noexcept { return ticket_ != nullptr; }
   void stop_looking_up() noexcept;
 
  private:
-  struct Query;
+  struct Ticket;
+  class Resolver;
 
-  Query* query_ = nullptr;
+  std::shared_ptr<Ticket> ticket_;
 };
 
 }  // namespace sluice::io

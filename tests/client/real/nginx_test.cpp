@@ -56,13 +56,14 @@ TEST_CASE("nginx: the chain and the host name are verified, SNI picks the site, 
   const support::Authority stranger;
   const auto good = authority.issue();
   const auto elsewhere = authority.issue("other.test", "DNS:other.test");
-  const support::ReservedPort named, misnamed, expired, mutual, older;
+  const support::ReservedPort named, misnamed, expired, mutual, older, too_old;
   const support::Nginx nginx(
       "ssl_protocols TLSv1.3;" + tls_site(named, "other.test", elsewhere) + tls_site(named, "localhost", good) +
       tls_site(misnamed, "localhost", elsewhere) +
       tls_site(expired, "localhost", authority.issue("localhost", "DNS:localhost", -1)) +
       tls_site(mutual, "localhost", good, "ssl_verify_client on; ssl_client_certificate " + authority.ca() + ";") +
-      tls_site(older, "localhost", good, "ssl_protocols TLSv1.2;"));
+      tls_site(older, "localhost", good, "ssl_protocols TLSv1.2;") +
+      tls_site(too_old, "localhost", good, "ssl_protocols TLSv1.1; ssl_ciphers DEFAULT:@SECLEVEL=0;"));
   const auto get = [](const support::ReservedPort& port, const TlsClientSettings& tls,
                       const std::string& host = "localhost") {
     return text_of(client_of("https://" + host + ':' + std::to_string(port.number()), {.tls = tls}).get());
@@ -76,6 +77,7 @@ TEST_CASE("nginx: the chain and the host name are verified, SNI picks the site, 
   const TlsClientSettings trusting{.ca = authority.ca()};
   CHECK(get(named, trusting).block() == "localhost  TLSv1.3");
   CHECK(get(older, trusting).block() == "localhost  TLSv1.2");
+  check_refused(get(too_old, trusting), "protocol");
   check_refused(get(named, {}), "issuer");
   check_refused(get(named, {.ca = stranger.ca()}), "certificate");
   check_refused(get(named, trusting, "127.0.0.1"), "mismatch");

@@ -24,6 +24,7 @@ void ClientCall::acquire(bool after_dead_connection) noexcept {
     ConnectionPool& pool = pool_for(*prepared_->client, prepared_->request.url(), prepared_->has_left_origin);
     if (after_dead_connection) pool.close_idle_connections();
     pool.acquire(*this);
+    is_past_pool_timeout_ = false;
     if (is_waiting()) timer_.start(prepared_->client->settings.pool_timeout);
   } catch (...) {
     fail(Error::current());
@@ -78,6 +79,7 @@ void ClientCall::on_head(int status, HttpHeaders&& headers) noexcept {
     if (listener_ != nullptr) acquire(false);
     return;
   }
+  ends_at_close_ = exchange_->ends_at_close();
   auto response = make_ref<ReceivedResponse>(Ref<ClientCall>::share(this), status, std::move(headers));
   may_be_quiet_ = response->is_event_stream;
   note_progress();
@@ -135,7 +137,9 @@ void ClientCall::expect_progress() noexcept {
 void ClientCall::on_timer() noexcept {
   if (is_waiting()) {
     const WebClientSettings& settings = prepared_->client->settings;
-    if (is_being_dialled_for()) return timer_.start(settings.pool_timeout);
+    // Only once, since calls that share attempts to connect would otherwise wait out one for each call ahead.
+    if (std::exchange(is_past_pool_timeout_, true)) return fail(TimeoutError(explain("no connection opened in time")));
+    if (is_being_dialled_for()) return timer_.start(settings.connect_timeout);
     return fail(TimeoutError(explain("none of the pool's " + std::to_string(settings.max_connections) +
                                      " connections came free within " + in_milliseconds(settings.pool_timeout))));
   }

@@ -34,6 +34,8 @@ class ClientCall final : public Counted,
 
   /// What was last sent. It does not change once there is a response.
   const PreparedCall& prepared() const noexcept { return *prepared_; }
+  /// Whether only the connection's close marks the end of the response.
+  bool ends_at_close() const noexcept { return ends_at_close_; }
   ResponseInbox& inbox() noexcept { return inbox_; }
 
  private:
@@ -73,7 +75,9 @@ class ClientCall final : public Counted,
   Timer timer_{callback<&ClientCall::on_timer>(this)};
   Job progressed_{callback<&ClientCall::expect_progress>(this)};
   int resends_ = 0;
+  bool is_past_pool_timeout_ = false;
   bool may_be_quiet_ = false;
+  bool ends_at_close_ = false;
 };
 
 }  // namespace sluice::detail

@@ -101,6 +101,12 @@ Error ReceivedResponse::not_an_event_stream() const {
   return bad_body("its type is " + http::in_quotes(content_type) + ", not text/event-stream");
 }
 
+std::optional<Error> ReceivedResponse::error_for_a_cut_event() const {
+  if (!is_event_stream || !call_->ends_at_close()) return std::nullopt;
+  return Error(WebClientRequestException(WebClientRequestException::Kind::broken,
+                                         request().describe().append(": the connection closed inside an event")));
+}
+
 Error ReceivedResponse::status_error(int code, std::string body) const {
   const std::string_view phrase = http::reason_phrase(code);
   std::string message = request().describe().append(": the server answered ").append(std::to_string(code));

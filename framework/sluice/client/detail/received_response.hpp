@@ -38,6 +38,8 @@ class ReceivedResponse final : public Counted {
   Error bad_body(std::string_view problem) const;
   /// The same, for a body that was to be an event stream.
   Error not_an_event_stream() const;
+  /// Nothing unless an unfinished event is the only sign that this event stream was truncated.
+  std::optional<Error> error_for_a_cut_event() const;
   /// A WebClientResponseException.
   Error status_error(int code, std::string body) const;
 

@@ -70,6 +70,12 @@ void Upload::write_element(std::optional<Item> element) noexcept {
       throw IllegalStateError("a streamed body does not have the " + std::to_string(*size_) +
                               " bytes that its Content-Length gives");
     }
+    if (element && sent_ == size_ && out.size() > start) {
+      last_byte_ = out.view().back();
+      out.truncate(out.size() - 1);
+    } else if (!element && last_byte_) {
+      out.append(*last_byte_);
+    }
   } catch (...) {
     out.truncate(start);
     on_error(Error::current());

@@ -44,6 +44,8 @@ class Upload final : public Pooled, private Receiver {
   const OutgoingBody& body_;
   const std::optional<std::uint64_t> size_;
   std::uint64_t sent_ = 0;
+  /// Of a declared size. It is held until the source completes, since with it the server takes the body for whole.
+  std::optional<char> last_byte_;
   http::ClientExchange* exchange_ = nullptr;
   std::optional<http::StreamEncoder> encoder_;
   bool awaiting_element_ = false;

@@ -1,25 +1,25 @@
 #include <sluice/client/detail/uri_template.hpp>
 
 #include <sluice/http/query_writer.hpp>
-#include <sluice/http/url.hpp>
+#include <sluice/http/text.hpp>
 
+#include <algorithm>
 #include <stdexcept>
 
 namespace sluice::detail {
 namespace {
 
-std::size_t count_dot_segments(std::string_view uri) {
-  std::string_view path = uri.substr(0, uri.find('?'));
-  std::size_t count = 0;
-  while (!path.empty()) {
-    const std::string_view segment = http::take_segment(path);
-    if (segment == "." || segment == "..") ++count;
-  }
+bool names_nothing(std::string_view segment) { return segment.empty() || segment == "." || segment == ".."; }
+
+std::size_t count_nameless_segments(std::string_view uri) {
+  std::string_view path = uri.substr(0, uri.find_first_of("?#"));
+  std::size_t count = path.empty() || path.ends_with('/') ? 1 : 0;
+  while (!path.empty()) count += names_nothing(http::take_until(path, '/')) ? 1 : 0;
   return count;
 }
 
 [[noreturn]] void refuse_pattern(std::string_view pattern, std::string_view problem) {
-  throw std::invalid_argument("uri " + http::in_quotes(pattern) + std::string(problem));
+  throw std::invalid_argument("uri " + http::in_quotes(pattern.substr(0, pattern.find('?'))) + std::string(problem));
 }
 
 }  // namespace
@@ -37,8 +37,9 @@ std::string expand_uri(std::string_view pattern, std::initializer_list<std::stri
     refuse_pattern(pattern, " has a {variable} with no value; a brace that is meant as text is %7B");
   }
   uri.append(rest);
-  if (uri.find('.') != std::string::npos && count_dot_segments(uri) > count_dot_segments(pattern)) {
-    refuse_pattern(pattern, " cannot take . or .. as a segment");
+  if (std::any_of(values.begin(), values.end(), names_nothing) &&
+      count_nameless_segments(uri) > count_nameless_segments(pattern)) {
+    refuse_pattern(pattern, " cannot take a value that makes a segment empty, . or ..");
   }
   return uri;
 }

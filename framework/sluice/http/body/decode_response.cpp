@@ -22,8 +22,11 @@ void throw_if_failure(const EventFrame& frame) {
 
 }  // namespace
 
-detail::Source split_events(detail::Site site, detail::Source chunks, const DecodeLimits& limits) {
-  const auto make_decoder = [limit = limits.max_element] { return std::make_unique<EventStreamDecoder>(limit); };
+detail::Source split_events(detail::Site site, detail::Source chunks, const DecodeLimits& limits,
+                            const std::optional<Error>& if_cut) {
+  const auto make_decoder = [limit = limits.max_element, if_cut] {
+    return std::make_unique<EventStreamDecoder>(limit, if_cut);
+  };
   return decode_with(site, std::move(chunks), make_decoder, limits);
 }
 

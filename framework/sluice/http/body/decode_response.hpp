@@ -19,8 +19,9 @@ struct FailureEvent : ResponseStatusException {
   std::string document;
 };
 
-/// Every EventFrame of an event stream.
-detail::Source split_events(detail::Site site, detail::Source chunks, const DecodeLimits& limits);
+/// Every EventFrame of an event stream. An unfinished last event is dropped, or fails with `if_cut`.
+detail::Source split_events(detail::Site site, detail::Source chunks, const DecodeLimits& limits,
+                            const std::optional<Error>& if_cut = {});
 
 /// Passes over frames that are only a comment or the end mark, and fails at a FailureEvent.
 class EventStage : public detail::Operator {
@@ -77,7 +78,7 @@ detail::Source read_events(detail::Site site, detail::Source frames, const Decod
 /// `decode_body`, or `read_events` if the type or `T` calls for that.
 template <class T>
 detail::Source decode_response(detail::Site site, detail::Source chunks, std::string_view type,
-                               const DecodeLimits& limits) {
+                               const DecodeLimits& limits, const std::optional<Error>& if_cut = {}) {
   constexpr bool is_event = detail::is_instance_of<T, ServerSentEvent>;
   if constexpr (!is_event && !std::is_same_v<T, DataBuffer>) {
     if (!media::is(type, media::event_stream)) return decode_body<T>(site, std::move(chunks), type, limits);
@@ -85,7 +86,7 @@ detail::Source decode_response(detail::Site site, detail::Source chunks, std::st
   if constexpr (std::is_same_v<T, DataBuffer>) {
     return decode_bytes(site, std::move(chunks));
   } else {
-    return read_events<T>(site, split_events(site, std::move(chunks), limits), limits);
+    return read_events<T>(site, split_events(site, std::move(chunks), limits, if_cut), limits);
   }
 }
 

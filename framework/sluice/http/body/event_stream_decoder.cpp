@@ -58,6 +58,8 @@ BodyDecoder::Decoded EventStreamDecoder::next(std::string_view& input) {
 }
 
 BodyDecoder::Decoded EventStreamDecoder::finish() {
+  const bool is_cut = line_.size() > 0 || (in_frame_ && (frame_.data || frame_.id || !frame_.event.empty()));
+  if (is_cut && if_cut_) return fail_if(if_cut_);
   if (!in_frame_ || !frame_.retry) return std::nullopt;
   frame_ = {.retry = frame_.retry};
   return detail::Item::of(frame_);

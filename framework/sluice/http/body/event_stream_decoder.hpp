@@ -15,7 +15,9 @@ class EventStreamDecoder final : public BodyDecoder {
  public:
   using Frame = ServerSentEvent<std::string>;
 
-  explicit EventStreamDecoder(std::size_t max_frame) noexcept : max_frame_(max_frame) {}
+  /// With `if_cut`, input that ends inside an event fails with that.
+  explicit EventStreamDecoder(std::size_t max_frame, std::optional<Error> if_cut = {}) noexcept
+      : max_frame_(max_frame), if_cut_(std::move(if_cut)) {}
 
   Decoded next(std::string_view& input) override;
   Decoded finish() override;
@@ -30,6 +32,7 @@ class EventStreamDecoder final : public BodyDecoder {
   Frame& open_frame() noexcept;
 
   const std::size_t max_frame_;
+  const std::optional<Error> if_cut_;
   PieceJoiner line_;
   Frame frame_;
   /// Storage for the next frame's data, if the last one's was not taken.

@@ -74,6 +74,7 @@ class Http1Client final : public ClientConnection, private ClientExchange, priva
     settle_later();
   }
 
+  bool ends_at_close() const noexcept override { return parser_->ends_at_close(); }
   void pause_response() noexcept override { socket().limit_reads(0); }
   void resume_response() noexcept override { socket().limit_reads(io::Socket::any_amount); }
 

@@ -72,8 +72,9 @@ ParseStep ResponseParser::accept_head(std::string_view lines) {
   const llhttp_t& parser = message_->parser;
   status_ = parser.status_code;
   has_body_ = has_body_ && may_have_body(status_);
+  ends_at_close_ = has_body_ && llhttp_message_needs_eof(&parser) != 0;
   keeps_alive_ = !has_token(connection, "close") && (parser.http_minor > 0 || has_token(connection, "keep-alive")) &&
-                 (!has_body_ || llhttp_message_needs_eof(&parser) == 0);
+                 !ends_at_close_;
   return ParseStep::head;
 }
 

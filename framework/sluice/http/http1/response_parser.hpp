@@ -25,6 +25,7 @@ class ResponseParser {
   // From the `head` step on.
   int status() const noexcept { return status_; }
   HttpHeaders& headers() noexcept { return headers_; }
+  bool ends_at_close() const noexcept { return ends_at_close_; }
   /// Whether the connection can carry another request after this response.
   bool keeps_alive() const noexcept { return keeps_alive_; }
 
@@ -46,6 +47,7 @@ class ResponseParser {
   std::string fault_;
   int status_ = 0;
   bool has_body_;
+  bool ends_at_close_ = false;
   bool keeps_alive_ = false;
 };
 
