@@ -57,7 +57,8 @@ RouterFunction product_api(const std::shared_ptr<const ProductService>& service)
   api.POST("/{id}/purchase", purchase).summary("Buy some of a product");
   api.on_error<ProductNotFound>(not_found);
   // Such as text with a NUL in it.
-  api.on_error<data::ValueError>([](const data::ValueError& error) { return ResponseStatusException(400, error.what()); });
+  api.on_error<data::ValueError>(
+      [](const data::ValueError& error) { return ResponseStatusException(400, error.what()); });
   return api;
 }
 

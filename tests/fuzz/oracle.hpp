@@ -51,7 +51,8 @@ Decoding decode(sluice::http::BodyDecoder& decoder, Pieces pieces, std::size_t m
 
 /// Decodes `input` whole and in pieces, each with a decoder made from `settings`, and requires the same result.
 template <class Decoder, class... Settings>
-Decoding decode_both_ways(std::string_view input, std::size_t most_held, const Describe& describe, const Settings&... settings) {
+Decoding decode_both_ways(std::string_view input, std::size_t most_held, const Describe& describe,
+                          const Settings&... settings) {
   Decoder first(settings...);
   Decoder second(settings...);
   Decoding at_once = decode(first, whole(input), most_held, describe);

@@ -74,7 +74,8 @@ TEST_CASE_FIXTURE(Api, "products are added, replaced and removed") {
   client.put("/api/products/1").body(Product{5, "Pen", 1.5, 3}).exchange().expect_body(Product{1, "Pen", 1.5, 3});
   client.delete_("/api/products/1").exchange().expect_status(204);
   CHECK(service->removed == 1);
-  for (const ProductDetails& bad : {ProductDetails{" ", 1, 1}, ProductDetails{"a", -1, 1}, ProductDetails{"a", 1, -1}}) {
+  for (const ProductDetails& bad :
+       {ProductDetails{" ", 1, 1}, ProductDetails{"a", -1, 1}, ProductDetails{"a", 1, -1}}) {
     client.post("/api/products").body(bad).exchange().expect_status(400);
   }
 }
@@ -89,8 +90,9 @@ TEST_CASE_FIXTURE(Api, "a purchase says how it went, and needs a quantity of at 
 }
 
 TEST_CASE_FIXTURE(Api, "a missing product gets the same body from every route") {
-  for (const auto& response : {client.get("/api/products/9").exchange(), client.put("/api/products/9").body(laptop).exchange(),
-                               client.post("/api/products/9/purchase?quantity=1").exchange()}) {
+  for (const auto& response :
+       {client.get("/api/products/9").exchange(), client.put("/api/products/9").body(laptop).exchange(),
+        client.post("/api/products/9/purchase?quantity=1").exchange()}) {
     response.expect_status(404).json_path("$.status").is_equal_to(404);
     response.json_path("$.error").is_equal_to("Not Found");
     response.json_path("$.message").is_equal_to("Product not found with id: 9");

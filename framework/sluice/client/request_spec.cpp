@@ -6,7 +6,8 @@
 namespace sluice {
 
 std::string detail::basic_credentials(std::string_view user, std::string_view password) {
-  if (user.find(':') != std::string_view::npos) throw std::invalid_argument("basic_auth: a user name cannot have a colon");
+  if (user.find(':') != std::string_view::npos)
+    throw std::invalid_argument("basic_auth: a user name cannot have a colon");
   return "Basic " + http::encode_base64(std::string(user).append(":").append(password));
 }
 
@@ -23,7 +24,8 @@ RequestSpec& RequestSpec::header(std::string_view name, std::string_view value) 
 RequestSpec& RequestSpec::headers(HeaderView fields) {
   const std::string named_by_connection = fields.joined("connection");
   for (const HeaderField& field : fields) {
-    if (http::has_token("host,content-length", field.name) || http::has_token(named_by_connection, field.name)) continue;
+    if (http::has_token("host,content-length", field.name) || http::has_token(named_by_connection, field.name))
+      continue;
     // The answer is this client's to decode, so it must not invite codings that it does not know.
     if (client_->settings.gzip && http::equals_ignoring_case(field.name, "accept-encoding")) continue;
     header(field.name, field.value);

@@ -67,7 +67,8 @@ class [[nodiscard]] RequestSpec {
   template <class T>
   RequestSpec& body(Mono<T> value, Where where = Where::current()) {
     detail::Source bytes = value.map([](const T& ready) { return DataBuffer{bytes_of(ready)}; }, where).source();
-    return set_body(detail::make_ref<detail::OutgoingBody>(std::move(bytes), http::element_codec<DataBuffer>, type_of<T>()));
+    return set_body(
+        detail::make_ref<detail::OutgoingBody>(std::move(bytes), http::element_codec<DataBuffer>, type_of<T>()));
   }
 
   ResponseSpec retrieve(Where where = Where::current()) const { return ResponseSpec(prepare(where)); }

@@ -17,8 +17,10 @@ detail::Ref<const detail::PreparedCall> ResponseSpec::asking_for_events() const 
   return call_->with(ClientRequest(call_->request).header("Accept", media::event_stream));
 }
 
-detail::Function<detail::Source(detail::Item)> ResponseSpec::checked(detail::Site site, detail::ResponseReader read) const {
-  if (reconnect_) throw IllegalStateError(detail::describe(site) + ": after reconnect(), read events with body_to_flux");
+detail::Function<detail::Source(detail::Item)> ResponseSpec::checked(detail::Site site,
+                                                                     detail::ResponseReader read) const {
+  if (reconnect_)
+    throw IllegalStateError(detail::describe(site) + ": after reconnect(), read events with body_to_flux");
   return [read = detail::with_status_rules(site, rules_, std::move(read))](detail::Item response) {
     return read(response.as<ClientResponse>());
   };

@@ -54,7 +54,8 @@ class [[nodiscard]] ResponseSpec {
   Flux<T> body_to_flux(Where where = Where::current()) const {
     const detail::Site site{"body_to_flux", where};
     if constexpr (!std::is_same_v<T, DataBuffer>) {
-      if (reconnect_) return Flux<T>(detail::reconnecting(site, asking_for_events(), rules_, *reconnect_, &http::read_events<T>));
+      if (reconnect_)
+        return Flux<T>(detail::reconnecting(site, asking_for_events(), rules_, *reconnect_, &http::read_events<T>));
     }
     return Flux<T>(read_many(site, detail::is_instance_of<T, ServerSentEvent>, [where](const ClientResponse& response) {
       return response.body_to_flux<T>(where).source();

@@ -35,7 +35,8 @@ WebClient::Builder WebClient::mutate() const {
 }
 
 RequestSpec WebClient::method(HttpMethod verb) const {
-  if (verb == HttpMethod::other) throw std::invalid_argument("a WebClient sends only the methods that HttpMethod names");
+  if (verb == HttpMethod::other)
+    throw std::invalid_argument("a WebClient sends only the methods that HttpMethod names");
   return {core_, verb};
 }
 

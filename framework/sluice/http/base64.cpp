@@ -13,7 +13,8 @@ std::string encode_base64(std::string_view bytes) {
   int pending_bits = 0;
   for (const char c : bytes) {
     pending = pending << 8 | static_cast<unsigned char>(c);
-    for (pending_bits += 8; pending_bits >= 6; pending_bits -= 6) text += base64_digits[pending >> (pending_bits - 6) & 63];
+    for (pending_bits += 8; pending_bits >= 6; pending_bits -= 6)
+      text += base64_digits[pending >> (pending_bits - 6) & 63];
   }
   if (pending_bits > 0) text += base64_digits[pending << (6 - pending_bits) & 63];
   return text.append((4 - text.size() % 4) % 4, '=');

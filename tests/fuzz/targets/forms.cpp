@@ -50,8 +50,10 @@ Decoding read_form(std::string_view type, std::string_view body, const Limits& l
 
 void check_reading(std::string_view type, std::string_view body) {
   const Limits tight{.max_form_fields = 2, .max_part_head = 80};
-  const Decoding all = decode_both_ways<MultipartParser>(body, 2 * Limits().max_part_head, describe_event, type, Limits());
-  const Decoding limited = decode_both_ways<MultipartParser>(body, 2 * tight.max_part_head, describe_event, type, tight);
+  const Decoding all =
+      decode_both_ways<MultipartParser>(body, 2 * Limits().max_part_head, describe_event, type, Limits());
+  const Decoding limited =
+      decode_both_ways<MultipartParser>(body, 2 * tight.max_part_head, describe_event, type, tight);
   require(all.elements.starts_with(limited.elements), "a limit only cuts the parts short");
   require(limited.status == all.status || limited.status == 413, "a limit causes no other failure");
   read_form(type, body, {.max_form_fields = 4});

@@ -22,7 +22,8 @@ class LoopPools final : public Root {
     const auto found = pools_.find(std::tuple(client.id(), anonymous, url.origin()));
     if (found != pools_.end()) return *found->second;
     const WebClientSettings& settings = client.settings;
-    DialPlan plan{std::string(url.host()), url.port(), {}, settings.protocol, settings.connect_timeout, settings.max_head};
+    DialPlan plan{std::string(url.host()),  url.port(),       {}, settings.protocol,
+                  settings.connect_timeout, settings.max_head};
     if (url.is_secure()) plan.tls = client.tls(anonymous);
     client.remember_loop();
     const auto added = pools_.emplace(Key(client.id(), anonymous, url.origin()), nullptr).first;

@@ -14,7 +14,9 @@ class PreparedCall final : public Recipe {
   void subscribe(Receiver& down) const noexcept override;
 
   /// The same client's call with another request.
-  Ref<PreparedCall> with(ClientRequest other) const { return make_ref<PreparedCall>(site().where, client, std::move(other)); }
+  Ref<PreparedCall> with(ClientRequest other) const {
+    return make_ref<PreparedCall>(site().where, client, std::move(other));
+  }
 
   const Ref<const ClientCore> client;
   const ClientRequest request;

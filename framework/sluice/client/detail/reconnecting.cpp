@@ -26,7 +26,8 @@ struct StreamPosition final : Counted {
 
 class NotePositionStage final : public Operator {
  public:
-  NotePositionStage(Receiver& down, const Ref<StreamPosition>& position) noexcept : Operator(down), position_(*position) {}
+  NotePositionStage(Receiver& down, const Ref<StreamPosition>& position) noexcept
+      : Operator(down), position_(*position) {}
 
   void on_next(Item item) noexcept override {
     const http::EventFrame& frame = item.as<http::EventFrame>();
@@ -53,9 +54,9 @@ Source make_attempt(const StreamPlan& plan, const Ref<StreamPosition>& position)
   ClientRequest request = plan.call->request;
   if (position->last_id) request.remove_header("Last-Event-ID");
   if (position->last_id && !position->last_id->empty()) request.header("Last-Event-ID", *position->last_id);
-  const ResponseReader read = with_status_rules(plan.site, plan.rules, [&plan, position](const ClientResponse& response) {
-    return read_attempt(plan, position, response.state());
-  });
+  const ResponseReader read = with_status_rules(
+      plan.site, plan.rules,
+      [&plan, position](const ClientResponse& response) { return read_attempt(plan, position, response.state()); });
   return continue_with_many(plan.site, filtered_exchange(plan.call->with(std::move(request))),
                             [read](Item response) { return read(response.as<ClientResponse>()); });
 }
@@ -68,7 +69,8 @@ class ReconnectStage final : public Switching {
 
   void on_complete() noexcept override {
     // A Sluice server would answer its own end mark with 204.
-    if (position_->is_over || !position_->has_opened || position_->last_id == http::event_stream::end_id) return complete();
+    if (position_->is_over || !position_->has_opened || position_->last_id == http::event_stream::end_id)
+      return complete();
     failures_ = 0;
     wait();
   }
@@ -88,7 +90,8 @@ class ReconnectStage final : public Switching {
   /// Whether the trouble may be gone next time.
   bool may_pass(const Error& error) const noexcept {
     using Kind = WebClientRequestException::Kind;
-    if (const auto* lost = error.as<WebClientRequestException>()) return lost->kind == Kind::connect || lost->kind == Kind::broken;
+    if (const auto* lost = error.as<WebClientRequestException>())
+      return lost->kind == Kind::connect || lost->kind == Kind::broken;
     if (const auto* answer = error.as<WebClientResponseException>()) {
       return answer->status >= 500 && (position_->has_opened || plan_.policy.on_server_error);
     }
