@@ -90,6 +90,13 @@ struct Loaded {
   std::string errors;
 };
 
+/// As Windows PowerShell saves it.
+std::string utf16(std::string_view ascii) {
+  std::string wide = "\xff\xfe";
+  for (const char c : ascii) wide.append({c, '\0'});
+  return wide;
+}
+
 TEST_CASE("flags override variables, which override the file, which overrides defaults") {
   const Loaded loaded({"port: 1\nthreads: 1\ndatabase:\n  pool: 1\nlog:\n  level: debug\n",
                        {"SLUICE_PORT=2", "SLUICE_THREADS=2", "SLUICE_DATABASE_URL=x", "SLUICE_HOST=", "PORT=9"},
@@ -157,6 +164,7 @@ TEST_CASE("the way a name is spelt or a file is saved makes no difference") {
                               {"# note\rlimits:\r  max_body: 1KiB\r"},
                               {"Limits:\n  heartbeat: 1s\nlimits:\n  maxBody: '1 kib'\n"},
                               {"\xef\xbb\xbf---\r\n# note\r\n\r\nlimits:\r\n  max_body: 1KiB  \r\n---\r\n"},
+                              {utf16("limits:\r\n  max_body: 1KiB\r\n")},
                               {R"({"limits": {"max_body": 1024}})"},
                               {.flags = {"--limits.max_body", "1Ki"}},
                               {.flags = {"--Limits.maxBody=1024B"}}};
@@ -218,7 +226,27 @@ TEST_CASE("a wrong value or an unknown name is reported with its source") {
       {{"origins: {a: b}"}, "s.yaml:1: origins: expected a list, but got names with values"},
       {{"port: 1\n---\nport: 2"}, "s.yaml:3: a second document begins here; use only one"},
       {{"greeting: caf\xe9"}, "s.yaml:1: this is not UTF-8; save the file as UTF-8"},
-      {{"origins: &self [*self]"}, "s.yaml:1: the settings are too large or too deeply nested"},
+      {{"origins: &self [*self]"}, "s.yaml:1: a value cannot contain itself"},
+      {{"origins: " + std::string(100, '[') + std::string(100, ']')},
+       "s.yaml:1: the settings are too large or too deeply nested"},
+      {{"[&a [x,x,x,x,x,x,x,x], &b [*a,*a,*a,*a,*a,*a,*a,*a], &c [*b,*b,*b,*b,*b,*b,*b,*b], &d "
+        "[*c,*c,*c,*c,*c,*c,*c,*c], "
+        "&e [*d,*d,*d,*d,*d,*d,*d,*d], [*e,*e,*e,*e,*e,*e,*e,*e]]"},
+       "s.yaml:1: the settings are too large or too deeply nested"},
+      {{"{\"port\": 1},\n"}, "s.yaml:1: not valid YAML: a comma outside brackets; write a list as [a, b]"},
+      {{.flags = {"--upstreams={host: a}, {host: b}"}},
+       "--upstreams: not valid YAML: a comma outside brackets; write a list as [a, b]"},
+      {{"host: a\ngreeting: \"Hi\nport: 1\n"}, "s.yaml:2: not valid YAML: a quote is never closed"},
+      {{"greeting: 'Hi\r\nport: 1\r\n  "}, "s.yaml:1: not valid YAML: a quote is never closed"},
+      {{utf16("greeting: 'Hi\r\nport: 1\r\n")}, "s.yaml:1: not valid YAML: a quote is never closed"},
+      {{"greeting: !secret hi"}, "s.yaml:1: tags are not supported; quote a value that starts with !"},
+      {{"greeting: !hi\nport: 1"}, "s.yaml:1: tags are not supported; quote a value that starts with !"},
+      {{"database: &main {pool: 2}\nreplica:\n  <<: *main"},
+       "s.yaml:3: merging with << is not supported; write each setting out"},
+      {{"origins:\n  -a\n  -b"}, "s.yaml:1: origins: start each item of the list with a dash and a space"},
+      {{"log:\n\xc2\xa0 level: info"}, "s.yaml:2: this line is indented with no-break spaces; use plain ones"},
+      {{.flags = {"--tls.cert=a.pem"}}, "--tls.cert: unknown flag; did you mean --tls.certificate?"},
+      {{.flags = {"--verbose", "--port"}}, "--port: needs a value"},
       {{std::string(2 << 20, '#')}, "s.yaml: a settings file may be at most 1 MiB"},
       {{.flags = {"--config=/no/such.yaml"}}, "/no/such.yaml: cannot be read: No such file or directory"},
       {{.flags = {"--config=/"}}, "/: cannot be read: Is a directory"},
@@ -234,7 +262,16 @@ TEST_CASE("a wrong value or an unknown name is reported with its source") {
   CHECK(Loaded({"port:\xc2\xa0 1\nhost: a\n"}).errors.ends_with("there is a no-break space after a colon"));
   CHECK(Loaded({"```yaml\nport: 1\n```\n"}).errors.ends_with("remove the ``` lines around it"));
   CHECK(Loaded({"// the shop\nport: 1\n"}).errors.ends_with("a comment starts with #, not //"));
-  CHECK(Loaded({.flags = {"--port"}}).errors.starts_with("--port"));
+  CHECK(Loaded({"host: ::\n"}).errors.ends_with("put :: in quotes"));
+  CHECK(Loaded({"origins: [*]\n"}).errors.ends_with("quote a value that starts with *"));
+  CHECK(Loaded({"origins: *.shop.example\n"}).errors.ends_with("quote a value that starts with *"));
+}
+
+TEST_CASE("a file may use aliases, blocks of text and YAML's own tags") {
+  const Loaded loaded({"database: &main {pool: !!int 2}\nreplica: *main\ngreeting: |\n  Hi\n  # there\n"});
+  CHECK(loaded.errors == "");
+  CHECK(loaded.shop.replica.value().pool == 2);
+  CHECK(loaded.shop.greeting == "Hi\n# there\n");
 }
 
 TEST_CASE("an unknown variable is only a warning") {

@@ -23,6 +23,9 @@ CommandLine parse_command_line(const std::vector<std::string>& arguments, const 
     app.parse(std::vector<std::string>(arguments.rbegin(), arguments.rend() - (arguments.empty() ? 0 : 1)));
   } catch (const CLI::CallForHelp&) {
     line.help = app.help();
+  } catch (const CLI::ArgumentMismatch&) {
+    // Any flag but the last takes the next argument, whatever that is.
+    throw std::invalid_argument(arguments.back() + ": needs a value");
   } catch (const CLI::ParseError& failure) {
     throw std::invalid_argument(failure.what());
   }

@@ -84,9 +84,10 @@ std::string suggestion(std::string_view unknown, const std::vector<std::string>&
   std::size_t least = 1 + std::min<std::size_t>(3, (last_part(typed).size() + 2) / 4);
   for (const std::string& candidate : known) {
     const std::string plain = comparable(candidate);
-    // The right name in the wrong group is as near as one slip.
+    // The right name in the wrong group, or its beginning, is as near as one slip.
     const bool is_misplaced = last_part(typed) == last_part(plain) || (typed.size() > 3 && plain.ends_with(typed));
-    const std::size_t distance = is_misplaced ? 1 : edit_distance(typed, plain);
+    const bool is_cut_short = typed.size() >= 3 && plain.starts_with(typed);
+    const std::size_t distance = is_misplaced || is_cut_short ? 1 : edit_distance(typed, plain);
     if (distance < least) {
       least = distance;
       nearest = &candidate;

@@ -112,6 +112,8 @@ void SettingWriter::write_value(const Setting& setting, const std::string& path,
 
 void SettingWriter::write_elements(const Setting& setting, const std::string& path, const Given& given) {
   if (given.kind == Given::Kind::text && setting.has_plain_elements) {
+    // YAML joins such lines into one text.
+    if (given.is_below_key) return refuse(given.line, path, "start each item of the list with a dash and a space");
     return write_elements(setting, path, split_at_commas(given.text, given.line));
   }
   const bool is_list = setting.kind == Setting::Kind::list;
@@ -137,6 +139,8 @@ void SettingWriter::write_members(const Setting& group, const std::string& path,
     const std::string inner = join_path(path, child.key);
     if (const Setting* member = group.find(child.key)) {
       write(*member, inner, child);
+    } else if (child.key.starts_with("\xc2\xa0")) {
+      refuse(child.line, {}, "this line is indented with no-break spaces; use plain ones");
     } else if (path.find('[') != std::string::npos) {
       refuse(child.line, inner, "unknown setting" + suggestion(child.key, setting_paths(group)));
     } else {

@@ -2,89 +2,187 @@
 
 #include <sluice/json/utf8.hpp>
 
-#include <yaml-cpp/yaml.h>
+#include <yaml-cpp/eventhandler.h>
+#include <yaml-cpp/exceptions.h>
+#include <yaml-cpp/parser.h>
 
 #include <cerrno>
 #include <fstream>
+#include <map>
+#include <optional>
+#include <sstream>
 #include <system_error>
+#include <utility>
 
 namespace sluice::detail {
 namespace {
 
 constexpr std::size_t largest_yaml_file = std::size_t{1} << 20;
-constexpr int deepest_yaml = 64;
+constexpr std::size_t deepest_yaml = 64;
 
-/// Copies a document, within bounds: through aliases a small one can be endless.
-class YamlCopier {
+/// Builds the one document of a text from the parser's events. `YAML::Load` would ignore a second document, and
+/// `YAML::LoadAll` finds empty ones without end at a stray comma.
+class YamlBuilder final : public YAML::EventHandler {
  public:
-  Given copy(const YAML::Node& node, int line, int depth = 0) {
-    spent_ += 32 + (node.IsScalar() ? node.Scalar().size() : 0);
+  Given document;
+  /// That of the latest event.
+  int line = 0;
+
+ private:
+  struct Unfinished {
+    Given given;
+    YAML::anchor_t anchor;
+    /// In a map, the name that awaits its value.
+    std::optional<Given> key;
+  };
+
+  void OnDocumentStart(const YAML::Mark& mark) override {
+    if (std::exchange(document_start_, mark.pos) == mark.pos) {
+      throw YamlError("not valid YAML: a comma outside brackets; write a list as [a, b]", mark.line + 1);
+    }
+  }
+  void OnDocumentEnd() override {}
+
+  void OnNull(const YAML::Mark& mark, YAML::anchor_t anchor) override {
+    add(begin(Given::Kind::nothing, mark), anchor);
+  }
+
+  void OnScalar(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
+                const std::string& text) override {
+    Given given = begin(Given::Kind::text, mark, tag);
+    if (!json::is_valid_utf8(text)) throw YamlError("this is not UTF-8; save the file as UTF-8", line);
+    given.text = text;
+    add(std::move(given), anchor);
+  }
+
+  void OnAlias(const YAML::Mark& mark, YAML::anchor_t anchor) override {
+    line = mark.line + 1;
+    const auto found = anchored_.find(anchor);
+    if (found == anchored_.end()) throw YamlError("a value cannot contain itself", line);
+    Given given = copy(found->second, open_.size());
+    given.line = line;
+    add(std::move(given), YAML::NullAnchor);
+  }
+
+  void OnSequenceStart(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
+                       YAML::EmitterStyle::value /*style*/) override {
+    open_.push_back({begin(Given::Kind::list, mark, tag), anchor, std::nullopt});
+  }
+  void OnMapStart(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
+                  YAML::EmitterStyle::value /*style*/) override {
+    open_.push_back({begin(Given::Kind::map, mark, tag), anchor, std::nullopt});
+  }
+  void OnSequenceEnd() override { OnMapEnd(); }
+  void OnMapEnd() override {
+    Unfinished last = std::move(open_.back());
+    open_.pop_back();
+    add(std::move(last.given), last.anchor);
+  }
+
+  Given begin(Given::Kind kind, const YAML::Mark& mark, const std::string& tag = {}) {
+    line = mark.line + 1;
+    if (tag.size() > 1 && tag.starts_with('!'))
+      throw YamlError("tags are not supported; quote a value that starts with !", line);
+    spend(0, open_.size());
+    return {.kind = kind, .line = line};
+  }
+
+  void add(Given given, YAML::anchor_t anchor) {
+    if (anchor != YAML::NullAnchor) anchored_[anchor] = copy(given, open_.size());
+    if (open_.empty()) return add_document(std::move(given));
+    Unfinished& outer = open_.back();
+    if (outer.given.kind == Given::Kind::map) {
+      if (!outer.key) return set_key(outer, std::move(given));
+      given.key = std::move(outer.key->text);
+      given.is_below_key = given.line > outer.key->line;
+      given.line = outer.key->line;
+      outer.key.reset();
+    }
+    outer.given.children.push_back(std::move(given));
+  }
+
+  static void set_key(Unfinished& map, Given key) {
+    if (key.kind != Given::Kind::text) throw YamlError("expected a name before the colon", key.line);
+    if (key.text == "<<") throw YamlError("merging with << is not supported; write each setting out", key.line);
+    map.key = std::move(key);
+  }
+
+  void add_document(Given given) {
+    if (given.kind == Given::Kind::nothing) return;
+    if (document.kind != Given::Kind::nothing)
+      throw YamlError("a second document begins here; use only one", given.line);
+    document = std::move(given);
+  }
+
+  /// Within bounds, since through aliases a small document can be vast.
+  Given copy(const Given& given, std::size_t depth) {
+    count(given, depth);
+    return given;
+  }
+  void count(const Given& given, std::size_t depth) {
+    spend(given.text.size() + given.key.size(), depth);
+    for (const Given& child : given.children) count(child, depth + 1);
+  }
+  void spend(std::size_t bytes, std::size_t depth) {
+    spent_ += 32 + bytes;
     if (depth > deepest_yaml || spent_ > 4 * largest_yaml_file) {
       throw YamlError("the settings are too large or too deeply nested", line);
     }
-    Given given{.line = line};
-    if (node.IsScalar()) {
-      given.kind = Given::Kind::text;
-      given.text = node.Scalar();
-      if (!json::is_valid_utf8(given.text)) throw YamlError("this is not UTF-8; save the file as UTF-8", line);
-    } else if (node.IsSequence()) {
-      given.kind = Given::Kind::list;
-      for (const YAML::Node& item : node) given.children.push_back(copy(item, item.Mark().line + 1, depth + 1));
-    } else if (node.IsMap()) {
-      given.kind = Given::Kind::map;
-      for (const auto& entry : node) given.children.push_back(copy_entry(entry.first, entry.second, depth + 1));
-    }
-    return given;
   }
 
- private:
-  Given copy_entry(const YAML::Node& key, const YAML::Node& value, int depth) {
-    const int line = key.Mark().line + 1;
-    if (!key.IsScalar()) throw YamlError("expected a name before the colon", line);
-    Given entry = copy(value, line, depth);
-    entry.key = copy(key, line, depth).text;
-    return entry;
-  }
-
+  std::vector<Unfinished> open_;
+  std::map<YAML::anchor_t, Given> anchored_;
+  int document_start_ = -1;
   std::size_t spent_ = 0;
 };
 
-/// YAML counts a lone CR as a line end, but yaml-cpp does not, so a comment would swallow all that follows.
-std::string with_line_feeds(std::string text) {
+/// Keeps yaml-cpp from silently swallowing the rest of a text. It does so after a comment that ends in a lone CR, and
+/// after a quote that is never closed unless something follows the last line end.
+std::string guarded_yaml(std::string text) {
   const bool is_utf16 = text.find('\0') != std::string::npos;
-  for (std::size_t i = 0; i < text.size() && !is_utf16; ++i) {
+  if (is_utf16) return text.append(text.ends_with('\0') ? "\n\0#\0" : "\0\n\0#", 4);
+  for (std::size_t i = 0; i < text.size(); ++i) {
     if (text[i] == '\r' && text[i + 1] != '\n') text[i] = '\n';
   }
-  return text;
+  return text.append(text.ends_with('\n') ? "#" : "\n#");
 }
 
 /// The usual causes of a syntax error that the parser's own message does not name.
 const char* likely_cause(const std::string& text) {
-  const auto a_line_starts_with = [lines = '\n' + text](const std::string& start) {
-    return lines.find('\n' + start) != std::string::npos;
+  const std::pair<std::string_view, const char*> causes[] = {
+      {"\n```", "; remove the ``` lines around it"},
+      {"\n\t", "; indent with spaces, not tabs"},
+      {":\xc2\xa0", "; there is a no-break space after a colon"},
+      {"\n//", "; a comment starts with #, not //"},
+      {" // ", "; a comment starts with #, not //"},
+      {": ::", "; put :: in quotes"},
   };
-  if (a_line_starts_with("```")) return "; remove the ``` lines around it";
-  if (a_line_starts_with("\t")) return "; indent with spaces, not tabs";
-  if (text.find(":\xc2\xa0") != std::string::npos) return "; there is a no-break space after a colon";
-  if (a_line_starts_with("//") || text.find(" // ") != std::string::npos) return "; a comment starts with #, not //";
+  const std::string lines = '\n' + text;
+  for (const auto& [sign, cause] : causes) {
+    if (lines.find(sign) != std::string::npos) return cause;
+  }
   return "";
 }
 
 }  // namespace
 
 Given parse_yaml(const std::string& text) {
+  std::istringstream input(guarded_yaml(text));
+  YamlBuilder builder;
   try {
-    Given only;
-    for (const YAML::Node& document : YAML::LoadAll(with_line_feeds(text))) {
-      if (document.IsNull()) continue;
-      const int line = document.Mark().line + 1;
-      if (only.kind != Given::Kind::nothing) throw YamlError("a second document begins here; use only one", line);
-      only = YamlCopier().copy(document, line);
+    YAML::Parser parser(input);
+    while (parser.HandleNextDocument(builder)) {
     }
-    return only;
   } catch (const YAML::Exception& failure) {
-    throw YamlError("not valid YAML: " + failure.msg + likely_cause(text), failure.mark.line + 1);
+    if (failure.msg == YAML::ErrorMsg::EOF_IN_SCALAR)
+      throw YamlError("not valid YAML: a quote is never closed", builder.line);
+    const bool is_alias =
+        failure.msg == YAML::ErrorMsg::ALIAS_NOT_FOUND || failure.msg == YAML::ErrorMsg::UNKNOWN_ANCHOR;
+    throw YamlError(
+        "not valid YAML: " + failure.msg + (is_alias ? "; quote a value that starts with *" : likely_cause(text)),
+        failure.mark.line + 1);
   }
+  return std::move(builder.document);
 }
 
 Given read_yaml_file(const std::string& path) {

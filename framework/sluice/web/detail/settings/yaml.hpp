@@ -18,6 +18,8 @@ struct Given {
   std::string key;
   /// From 1; zero outside a file.
   int line = 0;
+  /// Whether it starts on a later line than its key.
+  bool is_below_key = false;
 };
 
 struct YamlError : std::runtime_error {
