@@ -99,6 +99,18 @@ TEST_CASE("a wide object finds, keeps and erases its members") {
   CHECK(copy.size() == width);
 }
 
+TEST_CASE("a reference to a member outlives the coming and going of others, and a move of its object") {
+  json::Value parsed = json::parse<json::Value>(R"({"gone":1,"kept":"a text that is too long to be inline"})").value();
+  const json::Value& kept = parsed["kept"];
+  CHECK(parsed.as_object().erase("gone"));
+  for (int i = 0; i < 100; ++i) parsed[std::to_string(i)] = i;
+  CHECK(parsed.as_object().erase("7"));
+  const json::Value moved = std::move(parsed);
+  CHECK(&moved["kept"] == &kept);
+  CHECK(moved.size() == 100);
+  CHECK(moved.as_object().begin()->first == "kept");
+}
+
 TEST_CASE("a very deep value is copied, compared and destroyed, and writing it throws") {
   json::Value root;
   json::Value* innermost = &root;

@@ -1,5 +1,8 @@
 #include <sluice/json/value.hpp>
 
+#include <array>
+#include <cmath>
+
 // A program can nest a Value to any depth, so copying, comparing and destroying keep their own lists of work
 // instead of recursing.
 namespace sluice::json {
@@ -10,26 +13,44 @@ const Value& absent_value() noexcept {
   return null;
 }
 
-}  // namespace
-
-Value::Value(const char* text) {
-  if (text != nullptr) *this = std::string(text);
+/// Integers are compared as integers, since neighbouring large ones become the same double.
+template <class Content>
+Content as_integer_if_whole(const Content& scalar) {
+  const double* value = std::get_if<double>(&scalar);
+  if (value == nullptr || std::trunc(*value) != *value || *value < -0x1p63 || *value >= 0x1p64) return scalar;
+  if (*value >= 0x1p63) return static_cast<std::uint64_t>(*value);
+  return static_cast<std::int64_t>(*value);
 }
 
-Value::Value(std::string_view text) : Value(std::string(text)) {}
-Value::Value(std::string text) : content_{Tag::string, {.string = new std::string(std::move(text))}} {}
-Value::Value(Array elements) : content_{Tag::array, {.array = new Array(std::move(elements))}} {}
-Value::Value(Object members) : content_{Tag::object, {.object = new Object(std::move(members))}} {}
+template <class Content>
+bool is_same_number(const Content& left, const Content& right) {
+  const auto is_same = []<class A, class B>(const A& a, const B& b) {
+    if constexpr (std::is_same_v<A, B> && std::is_arithmetic_v<A>) return a == b;
+    return false;
+  };
+  return std::visit(is_same, as_integer_if_whole(left), as_integer_if_whole(right));
+}
+
+}  // namespace
+
+Value::Value() noexcept = default;
+
+Value::Value(const char* text) {
+  if (text != nullptr) content_.emplace<std::string>(text);
+}
+
+Value::Value(std::string_view text) : content_(std::in_place_type<std::string>, text) {}
+Value::Value(std::string text) : content_(std::move(text)) {}
+Value::Value(Array elements) : content_(std::move(elements)) {}
+Value::Value(Object members) : content_(std::move(members)) {}
 
 Value::Value(const Value& other) : Value() {
   std::vector<std::pair<const Value*, Value*>> unfilled;
   const auto start_copy = [&](const Value& source, Value& copy) {
-    if (source.is_string()) {
-      copy = source.as_string();
-    } else if (source.is_array()) {
-      copy = Array(source.size());
+    if (source.is_array()) {
+      copy.content_.emplace<Array>(source.size());
     } else if (source.is_object()) {
-      copy = Object();
+      copy.content_.emplace<Object>().reserve(source.size());
     } else {
       copy.content_ = source.content_;
     }
@@ -48,51 +69,55 @@ Value::Value(const Value& other) : Value() {
   }
 }
 
-void Value::destroy() noexcept {
-  std::vector<Content> detached;
-  const auto detach = [&](Value& child) {
-    if (child.size() != 0) detached.push_back(std::exchange(child.content_, {}));
-  };
+Value::Value(Value&& other) noexcept : content_(std::move(other.content_)) { other.content_.emplace<std::nullptr_t>(); }
 
-  for (Content next = content_;; detached.pop_back()) {
-    if (next.tag == Tag::string) {
-      delete next.as.string;
-    } else if (next.tag == Tag::array) {
-      for (Value& element : *next.as.array) detach(element);
-      delete next.as.array;
-    } else {
-      for (auto& member : *next.as.object) detach(member.second);
-      delete next.as.object;
-    }
-    if (detached.empty()) return;
-    next = detached.back();
+Value& Value::operator=(Value other) noexcept {
+  content_ = std::move(other.content_);
+  return *this;
+}
+
+Value::~Value() {
+  constexpr int levels_by_recursion = 32;
+  if (size() == 0) return;
+  Array too_deep;
+  dismantle(levels_by_recursion, too_deep);
+  while (!too_deep.empty()) {
+    Value next = std::move(too_deep.back());
+    too_deep.pop_back();
+    next.dismantle(levels_by_recursion, too_deep);
   }
 }
 
-Value::Kind Value::kind() const noexcept {
-  switch (content_.tag) {
-    case Tag::null: return Kind::null;
-    case Tag::boolean: return Kind::boolean;
-    case Tag::string: return Kind::string;
-    case Tag::array: return Kind::array;
-    case Tag::object: return Kind::object;
-    default: return Kind::number;
+void Value::dismantle(int levels, Array& too_deep) noexcept {
+  if (size() == 0) return;
+  if (levels == 0) return too_deep.push_back(std::move(*this));
+  if (auto* elements = std::get_if<Array>(&content_)) {
+    for (Value& element : *elements) element.dismantle(levels - 1, too_deep);
+  } else if (auto* members = std::get_if<Object>(&content_)) {
+    for (auto& member : *members) member.second.dismantle(levels - 1, too_deep);
   }
+  content_.emplace<std::nullptr_t>();
+}
+
+Value::Kind Value::kind() const noexcept {
+  using enum Kind;
+  static constexpr std::array of_alternative{null, boolean, number, number, number, string, array, object};
+  return of_alternative[content_.index()];
 }
 
 const std::string& Value::as_string() const {
   if (!is_string()) throw ParseError("", "expected a string");
-  return *content_.as.string;
+  return std::get<std::string>(content_);
 }
 
 const Array& Value::as_array() const {
   if (!is_array()) throw ParseError("", "expected an array");
-  return *content_.as.array;
+  return std::get<Array>(content_);
 }
 
 const Object& Value::as_object() const {
   if (!is_object()) throw ParseError("", "expected an object");
-  return *content_.as.object;
+  return std::get<Object>(content_);
 }
 
 Array& Value::as_array() { return const_cast<Array&>(std::as_const(*this).as_array()); }
@@ -100,13 +125,15 @@ Array& Value::as_array() { return const_cast<Array&>(std::as_const(*this).as_arr
 Object& Value::as_object() { return const_cast<Object&>(std::as_const(*this).as_object()); }
 
 const Value& Value::operator[](std::string_view key) const noexcept {
-  if (!is_object()) return absent_value();
-  const auto member = content_.as.object->find(key);
-  return member == content_.as.object->end() ? absent_value() : member->second;
+  const auto* members = std::get_if<Object>(&content_);
+  if (members == nullptr) return absent_value();
+  const auto member = members->find(key);
+  return member == members->end() ? absent_value() : member->second;
 }
 
 const Value& Value::operator[](std::size_t index) const noexcept {
-  return is_array() && index < size() ? (*content_.as.array)[index] : absent_value();
+  const auto* elements = std::get_if<Array>(&content_);
+  return elements != nullptr && index < elements->size() ? (*elements)[index] : absent_value();
 }
 
 Value& Value::operator[](std::string_view key) {
@@ -127,36 +154,20 @@ void Value::push_back(Value element) {
   as_array().push_back(std::move(element));
 }
 
-bool Value::contains(std::string_view key) const noexcept { return is_object() && content_.as.object->contains(key); }
+bool Value::contains(std::string_view key) const noexcept { return &(*this)[key] != &absent_value(); }
 
 std::size_t Value::size() const noexcept {
-  if (is_array()) return content_.as.array->size();
-  return is_object() ? content_.as.object->size() : 0;
-}
-
-bool Value::equals_number(const Value& other) const noexcept {
-  // Integers are compared as integers, since neighbouring large ones become the same double.
-  const auto exact = [](Content number) -> Content {
-    if (number.tag != Tag::floating) return number;
-    const double value = number.as.floating;
-    if (value >= 0x1p63 && value < 0x1p64) return {Tag::uint64, {.uint64 = static_cast<std::uint64_t>(value)}};
-    const bool whole =
-        value >= -0x1p63 && value < 0x1p63 && static_cast<double>(static_cast<std::int64_t>(value)) == value;
-    return whole ? Content{Tag::int64, {.int64 = static_cast<std::int64_t>(value)}} : number;
-  };
-  const Content left = exact(content_);
-  const Content right = exact(other.content_);
-  if (left.tag != right.tag) return false;
-  if (left.tag == Tag::floating) return left.as.floating == right.as.floating;
-  return left.tag == Tag::int64 ? left.as.int64 == right.as.int64 : left.as.uint64 == right.as.uint64;
+  if (const auto* elements = std::get_if<Array>(&content_)) return elements->size();
+  const auto* members = std::get_if<Object>(&content_);
+  return members != nullptr ? members->size() : 0;
 }
 
 bool operator==(const Value& left, const Value& right) {
   std::vector<std::pair<const Value*, const Value*>> unopened;
   const auto alike = [&](const Value& a, const Value& b) {
     if (a.kind() != b.kind() || a.size() != b.size()) return false;
-    if (a.is_bool()) return a.content_.as.boolean == b.content_.as.boolean;
-    if (a.is_number()) return a.equals_number(b);
+    if (a.is_bool()) return a.as<bool>() == b.as<bool>();
+    if (a.is_number()) return is_same_number(a.content_, b.content_);
     if (a.is_string()) return a.as_string() == b.as_string();
     if (a.size() != 0) unopened.emplace_back(&a, &b);
     return true;

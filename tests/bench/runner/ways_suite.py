@@ -38,8 +38,9 @@ def _time_feature(feature: Feature, servers: dict[str, Way], plan: Plan) -> Resu
         # Fewer connections and more time keep their handshakes from counting for much.
         return servers[way].microseconds(replace(loads[size], connections=4), 2 * seconds * share)
 
-    for peer in peers:
-        measure(peer, feature.sizes[-2], 5)
+    # This fills pools and caches, and a peer's compiler needs longer.
+    for way in ways:
+        measure(way, feature.sizes[-2], 5 if way in peers else 1)
     costs: dict[tuple[str, int], list[float]] = {(way, size): [] for size in feature.sizes for way in ways}
     for _ in range(min(plan.rounds, _MOST_ROUNDS)):
         for (way, size), turns in costs.items():

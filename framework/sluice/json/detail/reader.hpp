@@ -13,6 +13,10 @@
 #include <sluice/json/detail/node.hpp>
 #include <sluice/json/detail/read_scalar.hpp>
 
+namespace sluice::json {
+class Object;
+}
+
 namespace sluice::json::detail {
 
 /// Overwrites `target`, except for the members that a document may leave out and does.
@@ -83,15 +87,19 @@ bool read_sequence(Node node, std::array<T, N>& array, Failure& failure) {
   return read_elements(node, failure, [&](Node element) { return read_into(element, *next++, failure); });
 }
 
+/// Until its elements have been read, a long list of tiny values must not claim much memory.
+template <class T>
+void reserve_for(Node node, T& container) {
+  constexpr std::size_t most = (std::size_t{256} << 10) / sizeof(typename T::value_type);
+  if constexpr (requires { container.reserve(most); })
+    container.reserve(node.size_hint() < most ? node.size_hint() : most);
+}
+
 template <class T>
 bool read_sequence(Node node, T& list, Failure& failure) {
   using Element = ElementOf<T>;
   list.clear();
-  if constexpr (requires { list.capacity(); }) {
-    // Until its elements have been read, a long array of tiny values must not claim much memory.
-    constexpr std::size_t most = (std::size_t{256} << 10) / sizeof(Element);
-    if (node.is(Node::Tag::array)) list.reserve(node.size_hint() < most ? node.size_hint() : most);
-  }
+  if (node.is(Node::Tag::array)) reserve_for(node, list);
   const auto read_each = [&](auto add) {
     return read_elements(node, failure, [&](Node element) {
       std::optional<Element> slot;
@@ -126,15 +134,22 @@ bool read_key(Node node, Key& key, Failure& failure) {
 }
 
 template <class T>
+bool read_entry(Node name, T& map, Failure& failure) {
+  typename T::key_type key{};
+  std::optional<typename T::mapped_type> slot;
+  return read_key(name, key, failure) && read_new(name.value(), slot, failure) &&
+         (map.try_emplace(std::move(key), std::move(*slot)).second || failure.because(repeated_key));
+}
+
+bool read_entry(Node name, Object& members, Failure& failure);
+
+template <class T>
 bool read_map(Node node, T& map, Failure& failure) {
   if (!node.is(Node::Tag::object)) return failure.because("expected an object");
   map.clear();
+  reserve_for(node, map);
   for (Node name = node.first(); !name.is(Node::Tag::object_end); name = name.value().next()) {
-    typename T::key_type key{};
-    std::optional<typename T::mapped_type> slot;
-    const bool added = read_key(name, key, failure) && read_new(name.value(), slot, failure) &&
-                       (map.try_emplace(std::move(key), std::move(*slot)).second || failure.because(repeated_key));
-    if (!added) return failure.in_member(name.string());
+    if (!read_entry(name, map, failure)) return failure.in_member(name.string());
   }
   return true;
 }

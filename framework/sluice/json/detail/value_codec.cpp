@@ -2,33 +2,44 @@
 
 namespace sluice::json::detail {
 
-/// Counts depth on the way down, which the general writer does not.
-class ValueWriter {
+class ValueCodec {
  public:
+  /// Counts depth on the way down, which the general writer does not.
   static char* put_at_depth(const Value& value, std::size_t depth, char* at, ByteBuffer& out) {
-    const auto& content = value.content_.as;
-    switch (value.content_.tag) {
-      case Value::Tag::null: return put_with_room(nullptr, at, out);
-      case Value::Tag::boolean: return put_with_room(content.boolean, at, out);
-      case Value::Tag::int64: return put_with_room(content.int64, at, out);
-      case Value::Tag::uint64: return put_with_room(content.uint64, at, out);
-      case Value::Tag::floating: return put_with_room(content.floating, at, out);
-      case Value::Tag::string: return put_with_room(*content.string, at, out);
-      default: break;
+    const auto put_content = [&]<class T>(const T& content) {
+      if constexpr (OneOf<T, Array, Object>) {
+        if (depth == depth_ceiling) throw WriteError("JSON cannot write a Value nested deeper than 1024 levels");
+        return put_children(content, depth + 1, at, out);
+      } else {
+        return put_with_room(content, at, out);
+      }
+    };
+    return std::visit(put_content, value.content_);
+  }
+
+  static bool read(Node node, Value& target, Failure& failure) {
+    Value::Content& content = target.content_;
+    switch (node.tag()) {
+      case Node::Tag::object: return read_into(node, content.emplace<Object>(), failure);
+      case Node::Tag::array: return read_into(node, content.emplace<Array>(), failure);
+      case Node::Tag::string: content.emplace<std::string>(node.string()); break;
+      case Node::Tag::int64: content = node.int64(); break;
+      case Node::Tag::uint64: content = node.uint64(); break;
+      case Node::Tag::floating: content = node.floating(); break;
+      case Node::Tag::null: content = nullptr; break;
+      default: content = node.is(Node::Tag::yes); break;
     }
-    if (depth == depth_ceiling) throw WriteError("JSON cannot write a Value nested deeper than 1024 levels");
-    return value.is_array() ? put_array(*content.array, depth + 1, at, out)
-                            : put_object(*content.object, depth + 1, at, out);
+    return true;
   }
 
  private:
-  static char* put_array(const Array& elements, std::size_t depth, char* at, ByteBuffer& out) {
+  static char* put_children(const Array& elements, std::size_t depth, char* at, ByteBuffer& out) {
     at = put_literal("[", at, out);
     for (const Value& element : elements) at = put_literal(",", put_at_depth(element, depth, at, out), out);
     return put_literal("]", elements.empty() ? at : at - 1, out);
   }
 
-  static char* put_object(const Object& members, std::size_t depth, char* at, ByteBuffer& out) {
+  static char* put_children(const Object& members, std::size_t depth, char* at, ByteBuffer& out) {
     at = put_literal("{", at, out);
     for (const auto& [key, member] : members) {
       at = put_literal(":", put_with_room(key, at, out), out);
@@ -38,22 +49,13 @@ class ValueWriter {
   }
 };
 
-char* put_dynamic(const Value& value, char* at, ByteBuffer& out) {
-  return ValueWriter::put_at_depth(value, 0, at, out);
+char* put_dynamic(const Value& value, char* at, ByteBuffer& out) { return ValueCodec::put_at_depth(value, 0, at, out); }
+
+bool read_entry(Node name, Object& members, Failure& failure) {
+  const auto [member, is_new] = members.try_emplace(name.string(), {});
+  return is_new ? ValueCodec::read(name.value(), member->second, failure) : failure.because(repeated_key);
 }
 
-bool read_dynamic(Node node, Value& target, Failure& failure) {
-  switch (node.tag()) {
-    case Node::Tag::object: target = Object(); return read_into(node, target.as_object(), failure);
-    case Node::Tag::array: target = Array(); return read_into(node, target.as_array(), failure);
-    case Node::Tag::string: target = node.string(); break;
-    case Node::Tag::int64: target = node.int64(); break;
-    case Node::Tag::uint64: target = node.uint64(); break;
-    case Node::Tag::floating: target = node.floating(); break;
-    case Node::Tag::null: target = nullptr; break;
-    default: target = node.is(Node::Tag::yes); break;
-  }
-  return true;
-}
+bool read_dynamic(Node node, Value& target, Failure& failure) { return ValueCodec::read(node, target, failure); }
 
 }  // namespace sluice::json::detail
