@@ -32,7 +32,8 @@ TEST_CASE("postgres: a URL works as users write it, with the user and password i
 
 TEST_CASE("postgres: a bad URL is refused at once, and no part of it is quoted") {
   for (const char* url : {"postgres://ann:hunter2%zz@127.0.0.1/db", "postgres://ann:hunter2/db", "postgres:hunter2",
-                          "postgres://ann:hunter2@[::1/db", "postgres://ann:hunter2@127.0.0.1/db?colour=red"}) {
+                          "postgres://ann:hunter2@[::1/db", "postgres://ann:hunter2@127.0.0.1/db?colour=red",
+                          "postgres://127.0.0.1/db?colour=red&password=a@hunter2"}) {
     CAPTURE(url);
     const std::string message = failure<std::invalid_argument>(mono::from_callable([url] { return Database(url); }));
     CHECK(has(message, "bad PostgreSQL URL"));
@@ -133,6 +134,21 @@ TEST_CASE("postgres: over TLS the server is verified, and rows stream and are ca
   const support::CapturedLog log;
   const support::Authority stranger;
   CHECK(has(failure<ConnectionError>(Database(verified + stranger.ca()).ping()), "certificate verify failed"));
+}
+
+TEST_CASE("postgres: an answer is read to its end when a proxy's TLS records are larger than libpq's reads") {
+  const support::Authority authority;
+  const support::Authority::Issued issued = authority.issue();
+  support::Process relay(
+      {.command = {support::find_program("python3").value(), SLUICE_TESTS_DIR "/data/postgres/tls_relay.py",
+                   issued.certificate, issued.key, std::to_string(PostgresServer::shared().port.number())}});
+  const Database db(
+      {.url = "postgres://127.0.0.1:" + relay.read_until('\n').value() + "/postgres?sslmode=require&gssencmode=disable",
+       .user = std::string(PostgresServer::user),
+       .password = std::string(PostgresServer::password)});
+  // A part of a row is left from the first record, so the second and last does not fit in libpq's 16 KiB.
+  const Flux<std::string> rows = db.sql("SELECT repeat('x', 6400) FROM generate_series(1, 5)").all<std::string>();
+  CHECK(rows.count().timeout(20s).block() == 5);
 }
 
 TEST_CASE("postgres: a session that the server ends fails its own work as ConnectionLost") {

@@ -1,3 +1,5 @@
+#include <limits>
+
 #include "fixture.hpp"
 
 namespace postgres_test {
@@ -142,6 +144,35 @@ TEST_CASE("postgres: its own types are read and written, whatever the server's d
   CHECK((members(kept) == members(given)));
   CHECK(site.outside.run("SELECT local FROM exotic") == "1930-11-18 00:28:29.876544");
   CHECK(has(failure<MappingError>(db.sql("SELECT 'infinity'::timestamptz AS due").one<Timestamp>()), "due"));
+}
+
+TEST_CASE("postgres: a float comes back exactly from a column of its own size") {
+  const Site site;
+  // The shortest text of the last one rounds to another float if it is first read as a double.
+  for (const float number : {std::numeric_limits<float>::max(), std::numeric_limits<float>::lowest(),
+                             std::numeric_limits<float>::denorm_min(), 999.99F, 7.038531e-26F}) {
+    CHECK(site.db.sql("SELECT :number::real").bind("number", number).one<float>().block() == number);
+  }
+}
+
+TEST_CASE("postgres: a write that returns rows counts them, however many there are") {
+  const Site site;
+  const Sql insert = site.db.sql("INSERT INTO notes (body) SELECT generate_series(1, :count) RETURNING id");
+  for (const int count : {0, 1, 32, 33, 64}) CHECK(insert.bind("count", count).rows_updated().block() == count);
+}
+
+TEST_CASE("postgres: a batch leaves nothing if libpq refuses to send one of its commands") {
+  using namespace data::detail;
+  const Site site;
+  const auto insert = make_ref<Statement>("INSERT INTO notes DEFAULT VALUES", "insert");
+  const auto batch = make_ref<Request>();
+  batch->expect = Expect::count;
+  // Too many values stand in for one that is too large for memory.
+  batch->commands = {{insert}, {make_ref<Statement>("SELECT 1", "select"), Values(70'000)}, {insert}};
+  CHECK(has(failure<DatabaseError>(Mono<std::int64_t>(execute({"batch", {}}, site.db.core(), batch, nullptr))),
+            "number of parameters"));
+  REQUIRE(site.comes_to(0, "true"));
+  CHECK(site.notes() == "0");
 }
 
 TEST_CASE("postgres: a value larger than the socket's buffers goes out and comes back") {

@@ -115,6 +115,17 @@ TEST_CASE("postgres: inside a transaction a stream is a cursor, which is read in
   CHECK(site.comes_to_rest());
 }
 
+TEST_CASE("postgres: a query that locks its rows gives them all, though its transaction changes them meanwhile") {
+  const Site site;
+  site.outside.run("INSERT INTO notes SELECT generate_series(1, 1000)");
+  const Mono<void> change = site.db.sql("UPDATE notes SET body = 'seen' WHERE id > 900").then();
+  for (const std::string lock : {"UPDATE", "NO KEY UPDATE", "SHARE"}) {
+    const Flux<int> ids = site.db.sql("SELECT id FROM notes ORDER BY id FOR " + lock).all<int>();
+    const auto visit = [&](int id) { return id == 1 ? change.then_return(id) : mono::just(id); };
+    CHECK(site.db.transaction(ids.concat_map(visit).count()).block() == 1000);
+  }
+}
+
 TEST_CASE("postgres: the rows of a write come after it is whole, so leaving early undoes nothing") {
   const Site site;
   const std::string insert = "INSERT INTO notes (body) SELECT generate_series(1, 20000) RETURNING id";
@@ -197,9 +208,9 @@ TEST_CASE("postgres: a listener that falls far behind fails, and holds up no oth
   CHECK(slow.gets("notifications behind"));
 }
 
-TEST_CASE("postgres: a channel's name that the server would cut short is refused") {
+TEST_CASE("postgres: a channel's name that the server would cut short or reject is refused") {
   const Site site;
-  for (const std::string& name : {std::string(), std::string(64, 'x'), std::string("a\0b", 3)}) {
+  for (const std::string& name : {std::string(), std::string(64, 'x'), std::string("a\0b", 3), std::string("\xff")}) {
     CHECK(has(failure<std::invalid_argument>(site.db.listen(name).next()), "1 to 63 bytes"));
   }
 }

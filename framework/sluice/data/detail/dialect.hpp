@@ -15,7 +15,7 @@ struct Dialect {
   std::string_view bytewise;
   /// The function of (text, part) that gives the part's position from 1, or 0.
   std::string_view position;
-  /// The first statement of a migration's transaction, which waits until no other process is in one. Later statements
+  /// The script that starts a migration's transaction, and waits until no other process is in one. Later statements
   /// must see what that process committed. Empty if beginning a transaction already does this.
   std::string_view migration_lock;
   /// Runs after a row is inserted with a given integer id, so that generated ids stay above it. It has the parameters

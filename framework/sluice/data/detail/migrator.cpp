@@ -86,6 +86,12 @@ const Script* first_pending(const std::vector<Script>& scripts, const std::vecto
   return nullptr;
 }
 
+Mono<void> run_script(const Database& database, const std::string& text) {
+  return mono::defer([core = database.core(), text] {
+    return Mono<void>(execute({"migrate", {}}, core, request_for_script(text, core->driver->dialect()), nullptr));
+  });
+}
+
 Flux<AppliedScript> lock_and_read_history(const Database& database) {
   const std::string lock(database.core()->driver->dialect().migration_lock);
   const auto read_if_known = [database](int format) {
@@ -95,17 +101,13 @@ Flux<AppliedScript> lock_and_read_history(const Database& database) {
     }
     return database.sql("SELECT version, checksum FROM sluice_migrations ORDER BY version").all<AppliedScript>();
   };
-  return (lock.empty() ? mono::empty<void>() : database.sql(lock).then())
+  return (lock.empty() ? mono::empty<void>() : run_script(database, lock))
       .then(database.sql(create_history).then())
       .then(database.sql("SELECT COALESCE(MAX(format), 0) FROM sluice_migrations").one<int>())
       .flat_map_many(read_if_known);
 }
 
 Mono<std::int64_t> apply_script(const Database& database, const Script& script) {
-  const auto run = [database, text = script.text] {
-    const CorePtr& core = database.core();
-    return Mono<void>(execute({"migrate", {}}, core, request_for_script(text, core->driver->dialect()), nullptr));
-  };
   const auto now = std::chrono::floor<std::chrono::seconds>(std::chrono::system_clock::now());
   const Sql record = database.sql("INSERT INTO sluice_migrations VALUES (:version, :format, :description, :sum, :now)")
                          .bind("version", script.version)
@@ -113,7 +115,7 @@ Mono<std::int64_t> apply_script(const Database& database, const Script& script) 
                          .bind("description", script.description)
                          .bind("sum", script.checksum)
                          .bind("now", json::format_iso8601(now));
-  return mono::defer(run)
+  return run_script(database, script.text)
       .on_error_resume<DatabaseError>([title = script.title()](const DatabaseError& error) -> Mono<void> {
         return mono::error(MigrationError(title + " failed: " + error.what(), error.code));
       })

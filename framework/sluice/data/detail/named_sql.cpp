@@ -108,10 +108,7 @@ Ref<Request> request_for_sql(std::string_view sql, const std::vector<Bindings>& 
 Ref<Request> request_for_script(std::string script, const Dialect& dialect) {
   const ScannedSql scanned = scan_checked(script, dialect.engine);
   if (!scanned.parameters.empty()) throw SqlError("a script cannot have parameters");
-  auto request = make_ref<Request>();
-  request->commands.push_back({make_ref<Statement>(std::move(script), scanned.verbs.front()), {}});
-  request->expect = Expect::script;
-  return request;
+  return request_for({make_ref<Statement>(std::move(script), scanned.verbs.front())}, Expect::script);
 }
 
 }  // namespace sluice::data::detail

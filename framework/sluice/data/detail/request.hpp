@@ -57,4 +57,8 @@ struct Request final : Counted {
   bool may_be_pipelined = false;
 };
 
+/// One that Sluice writes itself, which begins with its verb and a space.
+Ref<const Statement> own_statement(std::string sql);
+Ref<Request> request_for(Command command, Expect expect);
+
 }  // namespace sluice::data::detail

@@ -77,8 +77,9 @@ class SqlScanner {
   void word() {
     const std::string_view text = take_while(is_digit(peek()) ? is_name_byte : is_identifier_byte);
     std::string lower = lower_case(text);
-    found_.has_write |=
-        is_any_of(lower, {"insert", "update", "delete", "merge"}) && !is_any_of(last_word_, {"for", "key"});
+    const bool is_lock = is_any_of(last_word_, {"for", "key"}) && is_any_of(lower, {"update", "share"});
+    found_.has_lock |= is_lock;
+    found_.has_write |= !is_lock && is_any_of(lower, {"insert", "update", "delete", "merge"});
     if (std::exchange(wants_verb_, false)) {
       const bool closes_body = lower == "end" && std::exchange(in_function_body_, false);
       if (!closes_body) found_.verbs.push_back(lower);

@@ -24,8 +24,10 @@ struct ScannedSql {
   std::vector<std::string> verbs;
   /// Whether it has one of the engine's own placeholders, such as `?` or `$1`.
   bool has_native_parameter = false;
-  /// Whether it has an INSERT, UPDATE, DELETE or MERGE anywhere. A lock such as FOR UPDATE is not one.
+  /// Whether it has an INSERT, UPDATE, DELETE or MERGE anywhere, other than in a lock.
   bool has_write = false;
+  /// Whether it has FOR UPDATE, FOR SHARE or one of their KEY forms.
+  bool has_lock = false;
 };
 
 /// An editor may put one at the start of a file of SQL.

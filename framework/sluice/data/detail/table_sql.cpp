@@ -28,11 +28,6 @@ std::string quoted_name(std::string_view name) {
 
 void add_to_list(std::string& list, std::string_view item) { list.append(list.empty() ? "" : ", ").append(item); }
 
-Ref<const Statement> statement_of(std::string sql) {
-  std::string verb = lower_case(std::string_view(sql).substr(0, sql.find(' ')));
-  return make_ref<Statement>(std::move(sql), std::move(verb));
-}
-
 }  // namespace
 
 std::string snake_case(std::string_view name) {
@@ -59,22 +54,22 @@ TableSql::TableSql(const Dialect& dialect, std::string_view table, std::span<con
 }
 
 Ref<const Statement> TableSql::find_by_id() const {
-  return statement_of("SELECT " + all_columns_ + " FROM " + table_ + where_id(1));
+  return own_statement("SELECT " + all_columns_ + " FROM " + table_ + where_id(1));
 }
 
 Ref<const Statement> TableSql::exists_by_id() const {
-  return statement_of("SELECT EXISTS (SELECT 1 FROM " + table_ + where_id(1) + ")");
+  return own_statement("SELECT EXISTS (SELECT 1 FROM " + table_ + where_id(1) + ")");
 }
 
-Ref<const Statement> TableSql::delete_by_id() const { return statement_of("DELETE FROM " + table_ + where_id(1)); }
+Ref<const Statement> TableSql::delete_by_id() const { return own_statement("DELETE FROM " + table_ + where_id(1)); }
 
 Ref<const Statement> TableSql::update() const {
   std::string changes;
   for (std::size_t i = 0; i != others_.size(); ++i) add_to_list(changes, column(others_[i]) + " = " + parameter(i + 1));
   // A row that is only its id has nothing to change, and a generated id cannot be assigned even to itself.
   if (changes.empty()) return find_by_id();
-  return statement_of("UPDATE " + table_ + " SET " + changes + where_id(others_.size() + 1) + " RETURNING " +
-                      all_columns_);
+  return own_statement("UPDATE " + table_ + " SET " + changes + where_id(others_.size() + 1) + " RETURNING " +
+                       all_columns_);
 }
 
 Ref<const Statement> TableSql::insert(bool takes_id) const {
@@ -88,7 +83,7 @@ Ref<const Statement> TableSql::insert(bool takes_id) const {
   const char* overriding = takes_id && dialect_.engine == Engine::postgres ? " OVERRIDING SYSTEM VALUE" : "";
   const std::string row =
       names.empty() ? " DEFAULT VALUES" : " (" + names + ")" + overriding + " VALUES (" + values + ")";
-  return statement_of("INSERT INTO " + table_ + row + " RETURNING " + all_columns_);
+  return own_statement("INSERT INTO " + table_ + row + " RETURNING " + all_columns_);
 }
 
 Command TableSql::find(const Criteria& criteria, const SortKeys& sort, std::optional<Page> page) const {
@@ -104,24 +99,24 @@ Command TableSql::find(const Criteria& criteria, const SortKeys& sort, std::opti
     values.push_back(to_value(skipped));
     require_few_enough(values.size());
   }
-  return {statement_of(std::move(sql)), std::move(values)};
+  return {own_statement(std::move(sql)), std::move(values)};
 }
 
 Command TableSql::count(const Criteria& criteria) const {
   Command command;
-  command.statement = statement_of("SELECT COUNT(*) FROM " + table_ + where(criteria, command.values));
+  command.statement = own_statement("SELECT COUNT(*) FROM " + table_ + where(criteria, command.values));
   return command;
 }
 
 Command TableSql::exists(const Criteria& criteria) const {
   Command command;
-  command.statement = statement_of("SELECT EXISTS (SELECT 1 FROM " + table_ + where(criteria, command.values) + ")");
+  command.statement = own_statement("SELECT EXISTS (SELECT 1 FROM " + table_ + where(criteria, command.values) + ")");
   return command;
 }
 
 Command TableSql::remove(const Criteria& criteria) const {
   Command command;
-  command.statement = statement_of("DELETE FROM " + table_ + where(criteria, command.values));
+  command.statement = own_statement("DELETE FROM " + table_ + where(criteria, command.values));
   return command;
 }
 

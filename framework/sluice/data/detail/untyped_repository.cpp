@@ -12,13 +12,6 @@ Source or_failing(const Site& site, Make make) {
   }
 }
 
-Ref<Request> request_of(Command command, Expect expect) {
-  auto request = make_ref<Request>();
-  request->commands.push_back(std::move(command));
-  request->expect = expect;
-  return request;
-}
-
 }  // namespace
 
 UntypedRepository::UntypedRepository(Database database, std::string_view table, const RowType& type, std::size_t id)
@@ -46,7 +39,7 @@ Source UntypedRepository::find(Site site, const Criteria& criteria, const SortKe
   return or_failing(site, [&] {
     const bool is_plain = criteria.terms().empty() && sort.empty() && !page;
     Command command = is_plain ? Command{find_all_, {}} : sql_.find(criteria, sort, page);
-    return execute(site, database_.core(), request_of(std::move(command), Expect::stream), &type_);
+    return execute(site, database_.core(), request_for(std::move(command), Expect::stream), &type_);
   });
 }
 
@@ -136,13 +129,13 @@ Command UntypedRepository::writing(const Ref<const Statement>& statement, Values
 }
 
 Source UntypedRepository::one_row(Site site, Command command, const RowType& type, bool may_be_pipelined) const {
-  Ref<Request> request = request_of(std::move(command), Expect::single);
+  Ref<Request> request = request_for(std::move(command), Expect::single);
   request->may_be_pipelined = may_be_pipelined;
   return gather(site, execute(site, database_.core(), std::move(request), &type), {.most = 1});
 }
 
 Source UntypedRepository::rows_changed(Site site, Command command) const {
-  return execute(site, database_.core(), request_of(std::move(command), Expect::count), nullptr);
+  return execute(site, database_.core(), request_for(std::move(command), Expect::count), nullptr);
 }
 
 }  // namespace sluice::data::detail

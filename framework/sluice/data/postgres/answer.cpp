@@ -67,7 +67,9 @@ class RowByRow final : public Draining<Operator> {
 void Answer::gather(const Reply& reply) {
   const Expect expect = request_->expect;
   if (expect == Expect::count) {
-    if (reply.is_last) count_ += rows_written(reply.result);
+    // libpq puts the tag on the last chunk of rows if that is not full, and then not on the empty result that follows.
+    count_of_command_ = std::max(count_of_command_, rows_written(reply.result));
+    if (reply.is_last) count_ += std::exchange(count_of_command_, 0);
     return;
   }
   int count = PQntuples(reply.result);

@@ -31,6 +31,7 @@ class Answer : public Draining<Stage> {
   const Ref<const Request> request_;
   const Context context_ = Context::current();
   std::int64_t count_ = 0;
+  std::int64_t count_of_command_ = 0;
   int rows_of_command_ = 0;
   std::optional<Error> error_;
   bool is_offering_ = false;

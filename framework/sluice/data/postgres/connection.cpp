@@ -6,6 +6,7 @@
 #include <sluice/reactive/logging.hpp>
 
 #include <fcntl.h>
+#include <openssl/ssl.h>
 #include <poll.h>
 
 #include <array>
@@ -27,7 +28,7 @@ std::string session_settings(const Endpoint& endpoint) {
   throw ConnectionError("cannot connect to " + endpoint.describe() + ": " + reason);
 }
 
-Owned<PGconn, PQfinish> log_in(const Endpoint& endpoint) {
+Owned<PGconn, PQfinish> log_in(const Endpoint& endpoint, const std::string& settings) {
   io::keep_openssl_to_the_end();
   std::vector<const char*> keywords;
   std::vector<const char*> values;
@@ -44,7 +45,7 @@ Owned<PGconn, PQfinish> log_in(const Endpoint& endpoint) {
     if (const char* message = PQresultErrorField(notice, PG_DIAG_MESSAGE_PRIMARY)) logging::debug(message);
   };
   PQsetNoticeReceiver(native, log_notice, nullptr);
-  const Result settled(PQexec(native, session_settings(endpoint).c_str()));
+  const Result settled(PQexec(native, settings.c_str()));
   if (PQresultStatus(settled.get()) != PGRES_TUPLES_OK || PQsetnonblocking(native, 1) != 0 ||
       PQenterPipelineMode(native) == 0) {
     throw_unreachable(endpoint, last_message(native));
@@ -55,13 +56,21 @@ Owned<PGconn, PQfinish> log_in(const Endpoint& endpoint) {
 }  // namespace
 
 Connection::Connection(const Endpoint& endpoint)
-    : handle_(log_in(endpoint)), socket_(fcntl(PQsocket(native()), F_DUPFD_CLOEXEC, 0)), exchange_(*handle_) {
+    : settings_(session_settings(endpoint)),
+      handle_(log_in(endpoint, settings_)),
+      socket_(fcntl(PQsocket(native()), F_DUPFD_CLOEXEC, 0)),
+      exchange_(*handle_) {
   if (!socket_) throw_unreachable(endpoint, "the process has no descriptor to spare");
 }
 
 bool Connection::is_quiet() const noexcept {
   pollfd input{socket(), POLLIN, 0};
   return poll(&input, 1, 0) == 0;
+}
+
+bool Connection::has_decrypted_input() const noexcept {
+  const auto* tls = static_cast<const SSL*>(PQsslStruct(native(), "OpenSSL"));
+  return tls != nullptr && SSL_pending(tls) > 0;
 }
 
 void Connection::cancel(Function<void()> sent) const noexcept {

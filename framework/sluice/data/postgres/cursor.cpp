@@ -12,6 +12,10 @@ bool is_streamed_query(const Request& request) {
   return is_any_of(statement.verb, {"select", "values", "table"});
 }
 
+bool suits_cursor(const Request& request) {
+  return is_streamed_query(request) && !scan_sql(request.commands.front().statement->sql, Engine::postgres).has_lock;
+}
+
 Ref<const Request> Cursor::open(const Command& query, std::size_t rows) const {
   Ref<Request> request = make_ref<Request>();
   request->commands.push_back(
@@ -20,7 +24,9 @@ Ref<const Request> Cursor::open(const Command& query, std::size_t rows) const {
   return request;
 }
 
-Ref<const Request> Cursor::fetch(std::size_t rows) const { return request_for(fetch_statement(rows), Expect::stream); }
+Ref<const Request> Cursor::fetch(std::size_t rows) const {
+  return request_for({fetch_statement(rows)}, Expect::stream);
+}
 
 Ref<const Statement> Cursor::close() const { return own_statement("close " + name_); }
 

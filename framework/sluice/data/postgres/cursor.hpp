@@ -7,6 +7,8 @@ namespace sluice::data::postgres {
 /// Whether the request's rows can be read bit by bit. Those of a write are gathered, so that it is never left half
 /// done, with its locks held, by a subscriber that is slow or leaves.
 bool is_streamed_query(const Request& request);
+/// The same, inside a transaction. A cursor that locks its rows skips those that the transaction changes meanwhile.
+bool suits_cursor(const Request& request);
 
 /// The statements that read a query's rows in batches inside a transaction.
 class Cursor {

@@ -14,11 +14,11 @@ constexpr Dialect postgres_dialect{
     .placeholder = '$',
     .bytewise = "CAST({} AS TEXT) COLLATE \"C\"",
     .position = "strpos",
-    // The number is "sluice" in ASCII. Another replica's script may take any time, so this one wait has no limit.
+    // The number is "sluice" in ASCII. Another replica's script may take any time, so this one wait has no limit, and
+    // a stricter isolation would hide what that replica then commits.
     .migration_lock =
-        "DO $$ DECLARE usual text := current_setting('lock_timeout'); BEGIN SET LOCAL lock_timeout = 0; "
-        "PERFORM pg_advisory_xact_lock(126909663503205); "
-        "PERFORM set_config('lock_timeout', usual, true); END $$",
+        "SET TRANSACTION ISOLATION LEVEL READ COMMITTED; SET LOCAL lock_timeout = 0; "
+        "SET LOCAL statement_timeout = 0; SELECT pg_advisory_xact_lock(126909663503205)",
     .advance_ids =
         "SELECT setval(ids, :id) FROM CAST(pg_get_serial_sequence(:table, :column) AS regclass) AS ids "
         "WHERE :id > COALESCE(pg_sequence_last_value(ids), nextval(ids) - 1)"};

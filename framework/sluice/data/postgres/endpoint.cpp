@@ -10,12 +10,12 @@ namespace {
 
 using ParsedOptions = Owned<PQconninfoOption, PQconninfoFree>;
 
-/// Where the options begin. A `?` that no option's name follows is taken for part of a password.
+/// Where the options begin: at the last `?` before the first that libpq knows. An earlier one is part of a password.
 std::size_t find_query(std::string_view url) {
   const ParsedOptions known(PQconninfoParse("", nullptr));
-  for (std::size_t mark = url.find('?'); mark != std::string_view::npos; mark = url.find('?', mark + 1)) {
+  for (std::size_t mark = url.find('?'); mark != std::string_view::npos; mark = url.find_first_of("?&", mark + 1)) {
     for (const PQconninfoOption* option = known.get(); option != nullptr && option->keyword != nullptr; ++option) {
-      if (url.substr(mark + 1).starts_with(std::string(option->keyword) + '=')) return mark;
+      if (url.substr(mark + 1).starts_with(std::string(option->keyword) + '=')) return url.rfind('?', mark);
     }
   }
   return url.size();

@@ -12,18 +12,6 @@ constexpr std::size_t commands_per_window = 512;
 
 }  // namespace
 
-Ref<const Statement> own_statement(std::string sql) {
-  std::string verb = sql.substr(0, sql.find(' '));
-  return make_ref<Statement>(std::move(sql), std::move(verb));
-}
-
-Ref<const Request> request_for(Ref<const Statement> statement, Expect expect) {
-  Ref<Request> request = make_ref<Request>();
-  request->commands.push_back({std::move(statement)});
-  request->expect = expect;
-  return request;
-}
-
 void Exchange::start(Ref<const Request> request, Delivery delivery) {
   const bool is_outside_transaction = PQtransactionStatus(connection_) == PQTRANS_IDLE;
   if (is_outside_transaction) statements_.begin_epoch();
@@ -58,8 +46,10 @@ void Exchange::send_window() {
     deferred_.clear();
   }
   const std::size_t end = std::min(commands.size(), commands_sent_ + commands_per_window);
-  for (; commands_sent_ < end; ++commands_sent_)
+  for (; commands_sent_ < end && !is_broken_; ++commands_sent_)
     send(commands[commands_sent_], {Step::Role::requested, commands_sent_});
+  // libpq can refuse one command on a sound connection, and a Sync would commit the others.
+  if (is_broken_) return;
   is_synced_ = commands_sent_ == commands.size();
   check_sent(is_synced_ ? PQpipelineSync(connection_) : PQsendFlushRequest(connection_));
   begin_step();

@@ -99,8 +99,4 @@ class Exchange {
   bool must_start_again_ = false;
 };
 
-/// One of the driver's own statements, which begins with its verb in lower case.
-Ref<const Statement> own_statement(std::string sql);
-Ref<const Request> request_for(Ref<const Statement> statement, Expect expect);
-
 }  // namespace sluice::data::postgres

@@ -1,5 +1,6 @@
 #include <sluice/data/postgres/loan.hpp>
 
+#include <sluice/data/detail/ascii.hpp>
 #include <sluice/data/postgres/failure.hpp>
 
 namespace sluice::data::postgres {
@@ -42,11 +43,15 @@ void Loan::end() noexcept {
 }
 
 void Loan::run(Ref<const Request> request, Delivery delivery) noexcept {
-  Exchange& exchange = connection_->exchange();
-  exchange.start(std::move(request), delivery);
+  has_lost_settings_ |= is_any_of(request->commands.front().statement->verb, {"reset", "discard"});
+  connection_->exchange().start(std::move(request), delivery);
   flush_and_watch();
-  // While libpq waits to write it also reads, and the socket would not tell of that input again.
-  if (exchange.has_news()) catch_up_.schedule();
+}
+
+void Loan::run_script(const std::string& script) noexcept {
+  // A rollback undoes both the script's settings and these.
+  std::string sql = script + "\n;RESET SESSION AUTHORIZATION; RESET ROLE; RESET ALL; " + connection_->settings();
+  run(request_for({make_ref<Statement>(std::move(sql), "")}, Expect::script), Delivery::whole);
 }
 
 void Loan::resume() noexcept {
@@ -65,6 +70,12 @@ void Loan::read() noexcept {
     return;
   }
   deliver();
+}
+
+void Loan::catch_up() noexcept {
+  // Reading while replies are waiting would pile them up in libpq, whatever the demand.
+  const bool must_read = connection_->has_decrypted_input() && !connection_->exchange().has_news();
+  must_read ? read() : deliver();
 }
 
 void Loan::deliver() noexcept {
@@ -87,9 +98,7 @@ void Loan::deliver() noexcept {
     }
   }
   deliver_notifications();
-  if (state_ == State::over) return;
-  flush_and_watch();
-  if (!is_paused_ && connection_->exchange().has_news()) catch_up_.schedule();
+  if (state_ != State::over) flush_and_watch();
 }
 
 void Loan::deliver_notifications() noexcept {
@@ -105,6 +114,8 @@ void Loan::flush_and_watch() noexcept {
   using Interest = io::DescriptorWatch::Interest;
   if (is_paused_) return watch_->wait_for(Interest::nothing);
   watch_->wait_for(PQflush(connection_->native()) == 1 ? Interest::reading_or_writing : Interest::reading);
+  // While libpq waits to write it also reads, and the socket would not tell of that input again.
+  if (connection_->exchange().has_news() || connection_->has_decrypted_input()) catch_up_.schedule();
 }
 
 void Loan::cancel_on_server() noexcept {
@@ -130,10 +141,11 @@ void Loan::tidy() noexcept {
   exchange.drop_deferred();
   std::string sql = exchange.statements().take_surplus();
   if (is_in_transaction()) sql.insert(0, "rollback;");
+  if (std::exchange(has_lost_settings_, false)) sql += connection_->settings();
   if (sql.empty()) return pass_on();
   state_ = State::tidying;
   give_up_.start(longest_clean_up);
-  run(request_for(own_statement(std::move(sql)), Expect::script), Delivery::whole);
+  run(request_for({own_statement(std::move(sql))}, Expect::script), Delivery::whole);
 }
 
 void Loan::pass_on() noexcept {

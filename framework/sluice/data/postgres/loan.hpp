@@ -25,6 +25,8 @@ class Loan final : public Root {
   void defer(Ref<const Statement> statement) { connection_->exchange().defer(std::move(statement)); }
   /// The last request must have ended.
   void run(Ref<const Request> request, Delivery delivery) noexcept;
+  /// Runs a user's statements in the open transaction, and then undoes whatever they set for the session.
+  void run_script(const std::string& script) noexcept;
 
   /// Stops reading, so that the server stops sending once the socket is full.
   void pause() noexcept { is_paused_ = true; }
@@ -41,6 +43,7 @@ class Loan final : public Root {
   enum class State { lent, stopping, tidying, over };
 
   void read() noexcept;
+  void catch_up() noexcept;
   void deliver() noexcept;
   void deliver_notifications() noexcept;
   void flush_and_watch() noexcept;
@@ -61,9 +64,10 @@ class Loan final : public Root {
   bool is_paused_ = false;
   bool must_finish_ = false;
   bool is_spoiled_ = false;
+  bool has_lost_settings_ = false;
   /// While a request to cancel is on its way, this is how its thread finds the loan.
   std::shared_ptr<Loan*> cancelling_;
-  Job catch_up_{callback<&Loan::deliver>(this)};
+  Job catch_up_{callback<&Loan::catch_up>(this)};
   Timer cancel_due_{callback<&Loan::cancel_on_server>(this)};
   Timer give_up_{callback<&Loan::close>(this)};
 };

@@ -1,5 +1,6 @@
 #include <sluice/data/postgres/notifications.hpp>
 
+#include <sluice/data/detail/codec.hpp>
 #include <sluice/data/errors.hpp>
 #include <sluice/data/postgres/loan.hpp>
 #include <sluice/data/postgres/threads.hpp>
@@ -107,7 +108,7 @@ class Switchboard final : Borrower {
     sql += '"';
     for (const char byte : name) sql.append(byte == '"' ? 2 : 1, byte);
     is_running_ = true;
-    loan()->run(request_for(own_statement(sql + '"'), Expect::count), Delivery::whole);
+    loan()->run(request_for({own_statement(sql + '"')}, Expect::count), Delivery::whole);
   }
 
   void hang_up() noexcept {
@@ -179,9 +180,10 @@ Notifications::Notifications(std::shared_ptr<Pool> pool)
 }
 
 void Notifications::listen(const std::string& channel, Receiver& down) const noexcept {
-  // The server would cut a longer name short.
-  if (channel.empty() || channel.size() > 63 || channel.find('\0') != std::string::npos) {
-    return subscribe_failed(down, std::invalid_argument("a channel's name must have 1 to 63 bytes, and no NUL"));
+  // The server would cut a longer name short, and its refusal of one would end every other listener too.
+  if (channel.empty() || channel.size() > 63 || text_value(channel).kind != Kind::text) {
+    return subscribe_failed(down,
+                            std::invalid_argument("a channel's name must have 1 to 63 bytes of UTF-8, and no NUL"));
   }
   subscribe_on_loop(background_loop(), down, [switchboard = switchboard_, channel](Receiver& receiver) {
     auto* reader = new ChannelReader(switchboard, channel, receiver);

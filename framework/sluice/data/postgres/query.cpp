@@ -72,7 +72,7 @@ class StreamedQuery final : public GatheredQuery {
   void on_end(std::optional<Error> error) noexcept override {
     if (is_trial_ && loan() != nullptr && loan()->is_in_transaction()) {
       // Even a read-only transaction may have sent a notification.
-      if (!error) return loan()->run(request_for(own_statement("commit"), Expect::script), Delivery::whole);
+      if (!error) return loan()->run(request_for({own_statement("commit")}, Expect::script), Delivery::whole);
       if (is_due_to_trial(*error)) return wait_for_place();
     }
     // The rows that came before an error are delivered, however the server's writes were cut up.

@@ -3,7 +3,9 @@
 #include <sluice/data/detail/row_block.hpp>
 #include <sluice/json/iso8601.hpp>
 
+#include <cfloat>
 #include <charconv>
+#include <cmath>
 
 namespace sluice::data::postgres {
 namespace {
@@ -15,6 +17,16 @@ void put_number(ByteBuffer& block, Kind kind, std::string_view text) {
   Number number = 0;
   const bool is_read = std::from_chars(text.data(), text.data() + text.size(), number).ec == std::errc();
   is_read ? put_cell(block, kind, number) : put_text(block, Kind::decimal, text);
+}
+
+/// A `real` is read as the double with the same digits, unless that would not convert back to it.
+void put_float(ByteBuffer& block, std::string_view text) {
+  float exact = 0;
+  double same_digits = 0;
+  std::from_chars(text.data(), text.data() + text.size(), exact);
+  std::from_chars(text.data(), text.data() + text.size(), same_digits);
+  const bool converts_back = std::abs(same_digits) <= FLT_MAX && static_cast<float>(same_digits) == exact;
+  put_cell(block, Kind::real, converts_back ? same_digits : double{exact});
 }
 
 template <class Unit>
@@ -43,7 +55,7 @@ void put_value(ByteBuffer& block, Oid type, std::string_view text) {
     case oid::int4:
     case oid::int8:
     case oid::object_id: return put_number<std::int64_t>(block, Kind::integer, text);
-    case oid::float4:
+    case oid::float4: return put_float(block, text);
     case oid::float8: return put_number<double>(block, Kind::real, text);
     case oid::numeric: return put_text(block, Kind::decimal, text);
     case oid::bytea: return put_bytes(block, text);

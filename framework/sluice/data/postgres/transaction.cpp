@@ -82,6 +82,14 @@ class BeginTurn final : public Turn {
   }
 };
 
+class ScriptTurn final : public Turn {
+ public:
+  using Turn::Turn;
+
+ private:
+  void start() noexcept override { queue_->loan()->run_script(asked()->commands.front().statement->sql); }
+};
+
 class CommitTurn final : public Turn {
  public:
   using Turn::Turn;
@@ -209,16 +217,17 @@ class PooledTransaction final : public detail::Transaction {
 
   void begin(Receiver& down) noexcept override {
     loop_ = nearest_loop();
-    take_turn<BeginTurn>(request_for(own_statement("begin"), Expect::script), down);
+    take_turn<BeginTurn>(request_for({own_statement("begin")}, Expect::script), down);
   }
 
   void execute(Ref<const Request> request, Receiver& down) noexcept override {
-    if (is_streamed_query(*request)) return take_turn<CursorTurn>(std::move(request), down);
+    if (request->expect == Expect::script) return take_turn<ScriptTurn>(std::move(request), down);
+    if (suits_cursor(*request)) return take_turn<CursorTurn>(std::move(request), down);
     take_turn<Turn>(std::move(request), down);
   }
 
   void commit(Receiver& down) noexcept override {
-    take_turn<CommitTurn>(request_for(own_statement("commit"), Expect::script), down);
+    take_turn<CommitTurn>(request_for({own_statement("commit")}, Expect::script), down);
   }
 
   void rollback() noexcept override {
