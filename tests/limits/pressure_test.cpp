@@ -30,6 +30,21 @@ TEST_CASE("with no descriptor left, open connections are served, new ones wait, 
   server.check_unharmed();
 }
 
+TEST_CASE("connections past max_connections take no descriptor, and are served as idle ones time out") {
+  CappedServer server("--limits.max-connections 50 --limits.idle-timeout 100ms");
+  // A loop opens a descriptor of its own with its first connection.
+  CHECK(server.answers());
+  const std::size_t before = server.open_descriptors();
+  std::vector<Client> clients;
+  while (clients.size() < 300) clients.emplace_back(server.connect()).send_request("GET", "/ping");
+  for (Client& client : clients) {
+    REQUIRE(client.read_response().body == "pong");
+    REQUIRE(server.open_descriptors() <= before + 50);
+  }
+  clients.clear();
+  server.check_unharmed();
+}
+
 TEST_CASE("thousands of slow senders hold little, delay nobody, and are all turned away in the end") {
   constexpr std::size_t senders = 3000;
   sluice::io::raise_descriptor_limit();

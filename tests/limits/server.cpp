@@ -18,6 +18,7 @@ RouterFunction reading_routes() {
   const auto size_of = [](const std::string& text) { return text.size(); };
   return route()
       .POST("/whole", [=](const ServerRequest& request) { return request.body_to_mono<std::string>().map(size_of); })
+      .POST("/never", [] { return mono::never<int>(); })
       .POST("/json", [](Body<json::Value> value) { return value->size(); })
       .POST("/amounts", [](Body<std::vector<Amount>> amounts) { return amounts->size(); })
       .POST("/elements", [](const ServerRequest& request) { return request.body_to_flux<std::string>().count(); })

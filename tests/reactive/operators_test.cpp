@@ -20,6 +20,8 @@ TEST_CASE("flat_map_iterable keeps an element alive for a view of it") {
   const auto letters = [](const std::string& word) { return std::string_view(word).substr(38); };
   const auto words = flux::just(std::string(40, 'a'), std::string(39, 'b'));
   CHECK(outcome(words.flat_map_iterable(letters).delay_elements(1ms)) == "a a b complete");
+  CHECK(outcome(words.concat_map_iterable(letters)) == "a a b complete");
+  CHECK(outcome(words.next().ignore_element()) == "complete");
 }
 
 TEST_CASE("slicing and batching operators choose the right elements") {

@@ -40,6 +40,19 @@ std::string described_failure(const Flux<int>& pipeline) {
 
 }  // namespace
 
+TEST_CASE("a retry's callbacks run before and after its wait") {
+  test::VirtualTime time;
+  std::string calls;
+  const Retry policy = Retry::fixed_delay(1, 1s)
+                           .do_before_retry([&](const RetrySignal&) { calls += "before "; })
+                           .do_after_retry([&](const RetrySignal&) { calls += "after"; });
+  failing_after(0).retry_when(policy).on_error_complete().subscribe();
+  time.advance_by(999ms);
+  CHECK(calls == "before ");
+  time.advance_by(1ms);
+  CHECK(calls == "before after");
+}
+
 TEST_CASE("jitter varies the back-off within its bounds, however many retries there are") {
   const std::vector<Duration> waits = waits_under(Retry::backoff(2000, 100ms).max_backoff(1s));
   REQUIRE(waits.size() == 2000);
@@ -52,6 +65,7 @@ TEST_CASE("jitter varies the back-off within its bounds, however many retries th
 
 TEST_CASE("an element resets the count of transient errors") {
   CHECK(outcome(failing_after(1).retry_when(Retry::max(1))) == "1 1 error(gave up after 1 retry: boom)");
+  CHECK(outcome(failing_after(1).retry_when(Retry::indefinitely()).take(4)) == "1 1 1 1 complete");
   CHECK(outcome(failing_after(1).retry_when(Retry::max_in_a_row(1)).take(4)) == "1 1 1 1 complete");
 }
 

@@ -9,6 +9,7 @@ sluice_add_compile_failure(mistakes/routing.cpp AUTO_HANDLER_PARAMETERS "only a 
 sluice_add_compile_failure(mistakes/routing.cpp TWO_BODIES "only one Body or Form")
 sluice_add_compile_failure(mistakes/routing.cpp STRUCT_AS_ONE_QUERY_VALUE "header value must be a string, a number")
 sluice_add_compile_failure(mistakes/routing.cpp NUMBER_AS_WHOLE_QUERY "QueryParams and Form take a struct")
+sluice_add_compile_failure(mistakes/routing.cpp FLUX_OF_MONOS "use flat_map in place of map")
 sluice_add_compile_failure(mistakes/routing.cpp FILTER_WITHOUT_NEXT "a filter takes a ServerRequest and")
 sluice_add_compile_failure(mistakes/routing.cpp FILTER_WITHOUT_RESULT "a filter must return a response")
 sluice_add_compile_failure(mistakes/routing.cpp BEFORE_THAT_ANSWERS "to answer early use filter")

@@ -167,6 +167,10 @@ TEST_CASE("readiness follows its checks, and liveness does not") {
               .timeout = 10ms}));
   CHECK(broken.get("/health/ready").body == R"({"status":"DOWN","checks":{"failing":"DOWN","stuck":"DOWN"}})");
   CHECK(log.contains("check=failing"));
+
+  const support::TestServer pinged(health({.checks = {{"near", [] { return mono::empty<void>(); }},
+                                                      {"far", [] { return mono::error<void>(Error("no route")); }}}}));
+  CHECK(pinged.get("/health/ready").body == R"({"status":"DOWN","checks":{"far":"DOWN","near":"UP"}})");
 }
 
 }  // namespace observability

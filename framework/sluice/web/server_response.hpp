@@ -150,6 +150,7 @@ Mono<ServerResponse> ServerResponse::body(Mono<T> value) {
 
 template <class T>
 Mono<ServerResponse> ServerResponse::body(Flux<T> elements) {
+  static_assert(!detail::Reactive<T>, "a Flux of Monos or Fluxes cannot be sent; use flat_map in place of map");
   if constexpr (std::is_same_v<T, std::string_view>) {
     return body(elements.map([](std::string_view text) { return std::string(text); }));
   } else {

@@ -37,6 +37,8 @@ void add_mistake(RouterFunction& routes) {
   routes.GET("/", [](Query<"q", Counter>) {});
 #elif defined(NUMBER_AS_WHOLE_QUERY)
   routes.GET("/", [](QueryParams<int>) {});
+#elif defined(FLUX_OF_MONOS)
+  routes.GET("/", [] { return flux::range(1, 3).map([](int id) { return mono::just(id); }); });
 #elif defined(FILTER_WITHOUT_NEXT)
   routes.filter([](const ServerRequest&) { return ServerResponse::ok(); });
 #elif defined(FILTER_WITHOUT_RESULT)

@@ -9,7 +9,8 @@ namespace sluice {
 
 /// Something that a service needs before it can take traffic.
 struct HealthCheck {
-  /// `is_up()` gives a bool or a `Mono<bool>`. An error, or an empty Mono, counts as down.
+  /// `is_up()` gives a bool, a `Mono<bool>`, or a `Mono<void>` that is up if it completes.
+  /// An error, or an empty `Mono<bool>`, counts as down.
   template <class F>
   HealthCheck(std::string check_name, F is_up) : name(std::move(check_name)), result(to_mono(std::move(is_up))) {}
 
@@ -19,7 +20,10 @@ struct HealthCheck {
  private:
   template <class F>
   static Mono<bool> to_mono(F is_up) {
-    if constexpr (detail::IsMono<std::invoke_result_t<const F&>>) {
+    using Result = std::invoke_result_t<const F&>;
+    if constexpr (std::is_same_v<Result, Mono<void>>) {
+      return mono::defer(std::move(is_up)).then_return(true);
+    } else if constexpr (detail::IsMono<Result>) {
       return mono::defer(std::move(is_up));
     } else {
       return mono::from_callable([is_up = std::move(is_up)]() -> bool { return is_up(); });
