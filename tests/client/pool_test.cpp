@@ -78,8 +78,8 @@ TEST_CASE("a refused connection fails every waiting call") {
 
 TEST_CASE("every time-out is on by default") {
   const WebClientSettings defaults;
-  for (const Duration limit :
-       {defaults.connect_timeout, defaults.pool_timeout, defaults.response_timeout, defaults.idle_timeout}) {
+  for (const Duration limit : {defaults.connect_timeout, defaults.pool_timeout, defaults.response_timeout,
+                               defaults.idle_timeout, defaults.ping_timeout}) {
     CHECK(limit <= 30s);
   }
 }

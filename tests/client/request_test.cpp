@@ -155,6 +155,7 @@ TEST_CASE("a streamed body may declare its length, and must then keep to it") {
   };
   const scripted::Request sent = scene.sent(upload("3"));
   CHECK(sent.header("Content-Length") + sent.body == "3abc");
+  for (const char* zero : {"0", "00"}) CHECK(scene.sent(upload(zero)).body == "abc");
   for (const char* wrong : {"2", "4"}) CHECK(has(outcome_of(upload(wrong)), "bytes that its Content-Length gives"));
   CHECK(has(outcome_of(upload("three")), "is not a valid Content-Length"));
 }

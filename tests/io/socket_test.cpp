@@ -32,8 +32,16 @@ struct SocketWatcher final : sluice::io::Socket::Events {
 
 }  // namespace
 
-TEST_CASE("a reset that arrives together with the last bytes is not taken for an orderly end") {
+TEST_CASE("a reset neither destroys the bytes before it, nor is taken for an orderly end") {
   namespace io = sluice::io;
+  void (*write)(io::Socket&) = [](io::Socket&) {};
+  SUBCASE("reading finds it") {}
+  SUBCASE("a write finds it") {
+    write = [](io::Socket& socket) { socket.write("late"); };
+  }
+  SUBCASE("a queued write finds it") {
+    write = [](io::Socket& socket) { socket.write_when_ready("late"); };
+  }
   for (const bool resets : {true, false}) {
     const io::ListeningSocket listening = io::listen_on("127.0.0.1", 0);
     support::Client peer(listening.address.port);
@@ -47,7 +55,7 @@ TEST_CASE("a reset that arrives together with the last bytes is not taken for an
 
     SocketWatcher watcher;
     io::Loop loop("test");
-    loop.mailbox()->post([&] { watcher.socket.emplace(std::move(accepted), watcher); });
+    loop.mailbox()->post([&] { write(watcher.socket.emplace(std::move(accepted), watcher)); });
     REQUIRE(support::eventually([&] { return watcher.ended.load(); }));
     CHECK(watcher.heard == (resets ? "last, broken" : "last, end"));
   }

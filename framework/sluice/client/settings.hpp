@@ -29,6 +29,8 @@ struct WebClientSettings {
   Duration response_timeout = std::chrono::seconds(30);
   /// A pooled connection between calls.
   Duration idle_timeout = std::chrono::seconds(30);
+  /// An HTTP/2 connection that is asked whether it is alive, because a call on it was given up unanswered.
+  Duration ping_timeout = std::chrono::seconds(10);
 
   /// A body that is collected in memory, or one element of a streamed one, after any gzip is decoded.
   std::size_t max_body = Limits().max_body;

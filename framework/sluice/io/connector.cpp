@@ -1,5 +1,6 @@
 #include <sluice/io/connector.hpp>
 
+#include <sluice/io/detail/socket_options.hpp>
 #include <sluice/io/detail/uv.hpp>
 
 #include <netinet/tcp.h>
@@ -20,7 +21,7 @@ Connector::Connector(const std::string& host, std::uint16_t port, Duration timeo
   next_address_.start_at(is_looking_up() ? deadline_ : detail::now());
 }
 
-Connector::~Connector() { stop_waiting(); }
+Connector::~Connector() = default;
 
 void Connector::on_addresses(const addrinfo* first, const char* failure) noexcept {
   if (first == nullptr) failure_ = std::string("the name was not found: ") + failure;
@@ -37,43 +38,34 @@ void Connector::try_next_address() noexcept {
     const Duration share = (deadline_ - detail::now()) / std::ssize(addresses_);
     const sockaddr_storage address = addresses_.front();
     addresses_.erase(addresses_.begin());
-    if (begin_connecting(address)) {
+    try {
+      begin_connecting(address);
       failure_ = "connecting timed out";
       return next_address_.start(share);
+    } catch (const std::system_error& refusal) {
+      failure_ = refusal.code().message();
     }
-    failure_ = std::generic_category().message(errno);
   }
   events_.on_connect_failed(failure_);
 }
 
-bool Connector::begin_connecting(const sockaddr_storage& address) noexcept {
+void Connector::begin_connecting(const sockaddr_storage& address) {
   socket_ = Descriptor(::socket(address.ss_family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0));
-  if (!socket_) return false;
-  const auto set = [this](int level, int option, int value) {
-    setsockopt(socket_.get(), level, option, &value, sizeof value);
-  };
-  set(IPPROTO_TCP, TCP_NODELAY, 1);
+  if (!socket_) throw std::system_error(errno, std::generic_category());
+  set_socket_option(socket_.get(), IPPROTO_TCP, TCP_NODELAY, 1);
   // Firewalls forget a connection that is silent for a few minutes.
-  set(SOL_SOCKET, SO_KEEPALIVE, 1);
-  set(IPPROTO_TCP, TCP_KEEPIDLE, 60);
+  set_socket_option(socket_.get(), SOL_SOCKET, SO_KEEPALIVE, 1);
+  set_socket_option(socket_.get(), IPPROTO_TCP, TCP_KEEPIDLE, 60);
   if (connect(socket_.get(), reinterpret_cast<const sockaddr*>(&address), sizeof address) != 0 &&
       errno != EINPROGRESS) {
-    return false;
+    throw std::system_error(errno, std::generic_category());
   }
-  auto poll = std::make_unique<uv_poll_t>();
-  if (uv_poll_init(Loop::current()->native(), poll.get(), socket_.get()) < 0) return false;
-  poll_ = poll.release();
-  poll_->data = this;
-  uv_poll_start(poll_, UV_WRITABLE,
-                [](uv_poll_t* ready, int, int) { static_cast<Connector*>(ready->data)->on_writable(); });
-  return true;
+  watch_.emplace(socket_.get(), detail::callback<&Connector::on_writable>(this));
+  watch_->wait_for(DescriptorWatch::Interest::reading_or_writing);
 }
 
 void Connector::on_writable() noexcept {
-  int error = 0;
-  socklen_t size = sizeof error;
-  getsockopt(socket_.get(), SOL_SOCKET, SO_ERROR, &error, &size);
-  if (error != 0) {
+  if (const int error = take_socket_error(socket_.get())) {
     failure_ = std::generic_category().message(error);
     return try_next_address();
   }
@@ -83,7 +75,7 @@ void Connector::on_writable() noexcept {
 
 void Connector::stop_waiting() noexcept {
   next_address_.stop();
-  if (poll_ != nullptr) close_and_delete(std::exchange(poll_, nullptr));
+  watch_.reset();
   stop_looking_up();
 }
 

@@ -1,15 +1,16 @@
 #pragma once
 
 #include <sluice/io/descriptor.hpp>
+#include <sluice/io/descriptor_watch.hpp>
 #include <sluice/io/name_lookup.hpp>
 #include <sluice/reactive/detail/timer.hpp>
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
 struct sockaddr_storage;
-struct uv_poll_s;
 
 namespace sluice::io {
 
@@ -36,7 +37,8 @@ class Connector final : private NameWaiter {
  private:
   void on_addresses(const addrinfo* first, const char* failure) noexcept override;
   void try_next_address() noexcept;
-  bool begin_connecting(const sockaddr_storage& address) noexcept;
+  /// Throws std::system_error.
+  void begin_connecting(const sockaddr_storage& address);
   void on_writable() noexcept;
   void stop_waiting() noexcept;
 
@@ -47,7 +49,7 @@ class Connector final : private NameWaiter {
   /// What is reported if nothing more happens.
   std::string failure_;
   Descriptor socket_;
-  uv_poll_s* poll_ = nullptr;
+  std::optional<DescriptorWatch> watch_;
   detail::Timer next_address_{detail::callback<&Connector::try_next_address>(this)};
 };
 

@@ -6,7 +6,7 @@ struct uv_poll_s;
 
 namespace sluice::io {
 
-/// Tells the current loop's code when a socket is ready, for a library that does its own reading and writing.
+/// Tells the current loop's code when a socket is ready, and leaves the reading and writing to it.
 /// The descriptor must stay open while this exists, and have no other watch on the same loop.
 class DescriptorWatch {
  public:

@@ -1,12 +1,13 @@
 #include <sluice/io/listener.hpp>
 
-#include <sluice/io/detail/uv.hpp>
+#include <sluice/io/detail/socket_options.hpp>
 #include <sluice/reactive/logging.hpp>
 
 #include <netdb.h>
 #include <netinet/tcp.h>
 
 #include <memory>
+#include <system_error>
 
 namespace sluice::io {
 
@@ -27,7 +28,7 @@ ListeningSocket listen_on(const std::string& host, std::uint16_t port) {
 
   Descriptor socket(::socket(found->ai_family, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0));
   const auto set = [&socket](int level, int option, int value) {
-    return setsockopt(socket.get(), level, option, &value, sizeof value) == 0;
+    return set_socket_option(socket.get(), level, option, value);
   };
   sockaddr_storage bound{};
   socklen_t size = sizeof bound;
@@ -44,19 +45,11 @@ ListeningSocket listen_on(const std::string& host, std::uint16_t port) {
   return {std::move(socket), Address::from(bound)};
 }
 
-Listener::Listener(Descriptor listening, Events& events)
-    : listening_(std::move(listening)), events_(events), poll_(new uv_poll_t) {
-  check_uv(uv_poll_init(Loop::current()->native(), poll_, listening_.get()), "cannot watch the listening socket");
-  poll_->data = this;
+Listener::Listener(Descriptor listening, Events& events) : listening_(std::move(listening)), events_(events) {
   resume();
 }
 
-Listener::~Listener() { close_and_delete(poll_); }
-
-void Listener::resume() noexcept {
-  uv_poll_start(poll_, UV_READABLE,
-                [](uv_poll_t* poll, int, int) { static_cast<Listener*>(poll->data)->accept_waiting(); });
-}
+void Listener::resume() noexcept { watch_.wait_for(DescriptorWatch::Interest::reading); }
 
 // libuv's own accept would close every waiting connection, silently, when descriptors run out.
 void Listener::accept_waiting() noexcept {
@@ -78,7 +71,7 @@ void Listener::accept_waiting() noexcept {
 }
 
 void Listener::pause(const std::string& reason) noexcept {
-  uv_poll_stop(poll_);
+  watch_.wait_for(DescriptorWatch::Interest::nothing);
   retry_.start(20ms);
   if (detail::now() < next_warning_) return;
   next_warning_ = detail::now() + 1min;

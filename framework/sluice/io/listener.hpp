@@ -2,12 +2,11 @@
 
 #include <sluice/io/address.hpp>
 #include <sluice/io/descriptor.hpp>
+#include <sluice/io/descriptor_watch.hpp>
 #include <sluice/reactive/detail/timer.hpp>
 
 #include <cstdint>
 #include <string>
-
-struct uv_poll_s;
 
 namespace sluice::io {
 
@@ -35,7 +34,6 @@ class Listener {
   Listener(Descriptor listening, Events& events);
   Listener(const Listener&) = delete;
   Listener& operator=(const Listener&) = delete;
-  ~Listener();
 
  private:
   void resume() noexcept;
@@ -44,7 +42,7 @@ class Listener {
 
   Descriptor listening_;
   Events& events_;
-  uv_poll_s* poll_;
+  DescriptorWatch watch_{listening_.get(), detail::callback<&Listener::accept_waiting>(this)};
   detail::Timer retry_{detail::callback<&Listener::resume>(this)};
   Instant next_warning_;
 };

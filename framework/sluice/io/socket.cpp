@@ -1,6 +1,7 @@
 #include <sluice/io/socket.hpp>
 
 #include <sluice/io/detail/secure_socket.hpp>
+#include <sluice/io/detail/socket_options.hpp>
 #include <sluice/io/detail/uv.hpp>
 
 #include <sys/ioctl.h>
@@ -15,11 +16,13 @@ uv_stream_t* as_stream(uv_tcp_t* handle) { return reinterpret_cast<uv_stream_t*>
 
 uv_buf_t as_buffer(std::string_view bytes) { return {const_cast<char*>(bytes.data()), bytes.size()}; }
 
-/// libuv reports an end, without reading again, when a reset arrives together with the last bytes.
-bool was_reset(int socket) {
-  int error = 0;
-  socklen_t size = sizeof error;
-  return getsockopt(socket, SOL_SOCKET, SO_ERROR, &error, &size) == 0 && error == ECONNRESET;
+/// EPIPE is a reset that came after the peer's orderly end.
+bool cuts_input_off(int error) { return error != 0 && error != EPIPE; }
+
+bool has_peer(int socket) {
+  sockaddr_storage peer{};
+  socklen_t size = sizeof peer;
+  return getpeername(socket, reinterpret_cast<sockaddr*>(&peer), &size) == 0;
 }
 
 }  // namespace
@@ -40,7 +43,8 @@ Socket::Socket(Socket&& other, Events& events) noexcept
       events_(events),
       secure_(std::move(other.secure_)),
       read_limit_(other.read_limit_),
-      input_ended_(other.input_ended_) {
+      input_ended_(other.input_ended_),
+      input_cut_off_(other.input_cut_off_) {
   if (is_open()) handle_->data = this;
 }
 
@@ -75,8 +79,16 @@ std::size_t Socket::try_write(std::string_view bytes) noexcept {
   if (!is_open() || queued_bytes() > 0) return 0;
   const ssize_t sent = ::send(descriptor(), bytes.data(), bytes.size(), MSG_NOSIGNAL | MSG_DONTWAIT);
   if (sent >= 0) return static_cast<std::size_t>(sent);
-  if (errno != EAGAIN && errno != ENOBUFS && errno != EINTR) release();
-  return 0;
+  if (errno == EAGAIN || errno == ENOBUFS || errno == EINTR) return 0;
+  if (!leaves_failure_to_reading(errno)) release();
+  return bytes.size();
+}
+
+// What the peer sent before its reset may be a whole answer, such as the refusal of an upload.
+bool Socket::leaves_failure_to_reading(int error) noexcept {
+  input_cut_off_ = input_cut_off_ || cuts_input_off(error);
+  int unread = 0;
+  return read_limit_ > 0 && !input_ended_ && ioctl(descriptor(), FIONREAD, &unread) == 0 && unread > 0;
 }
 
 std::size_t Socket::try_send_file(int file, std::uint64_t offset, std::size_t size) noexcept {
@@ -94,7 +106,7 @@ void Socket::queue_write(std::string_view borrowed, std::string owned) noexcept 
     auto* self = static_cast<Socket*>(request->handle->data);
     delete static_cast<Write*>(request);
     if (self == nullptr) return;
-    if (status < 0) return self->break_off();
+    if (status < 0 && !self->leaves_failure_to_reading(-status)) return self->break_off();
     if (self->secure_) return self->on_wire_written();
     self->events_.on_written();
   };
@@ -131,8 +143,7 @@ void Socket::close() noexcept {
 
 void Socket::reset() noexcept {
   if (!is_open()) return;
-  const linger at_once{.l_onoff = 1, .l_linger = 0};
-  setsockopt(descriptor(), SOL_SOCKET, SO_LINGER, &at_once, sizeof at_once);
+  set_socket_option(descriptor(), SOL_SOCKET, SO_LINGER, linger{.l_onoff = 1, .l_linger = 0});
   release();
 }
 
@@ -163,11 +174,19 @@ void Socket::on_read(std::ptrdiff_t result, const char* bytes) noexcept {
     const std::string_view received(bytes, static_cast<std::size_t>(result));
     if (secure_) return on_encrypted(received);
     events_.on_data(received);
-  } else if (result == UV_EOF && !was_reset(descriptor())) {
-    on_input_ended();
+  } else if (result == UV_EOF) {
+    end_is_a_failure() ? break_off() : on_input_ended();
   } else if (result < 0) {
     break_off();
   }
+}
+
+bool Socket::end_is_a_failure() const noexcept {
+  if (input_cut_off_) return true;
+  // libuv reports an end, without reading again, when a failure comes together with the last bytes.
+  if (const int error = take_socket_error(descriptor())) return cuts_input_off(error);
+  // uv_write may have taken the error, and it tells of that only after this read.
+  return queued_bytes() > 0 && !has_peer(descriptor());
 }
 
 void Socket::on_input_ended() noexcept {

@@ -65,8 +65,9 @@ class Socket {
   /// unnoticed.
   void limit_reads(std::size_t bytes) noexcept;
 
-  /// Returns true if the bytes are done with: the kernel took them all, or a failure closed the socket. Otherwise
-  /// they must last, and nothing more may be written, until `on_written` or `close`.
+  /// Returns true if the bytes are done with: the kernel took them all, or the connection has failed. Otherwise they
+  /// must last, and nothing more may be written, until `on_written` or `close`. A failure closes the socket, unless
+  /// input is still to be read. The events then report that, and its end.
   bool write(std::string_view bytes) noexcept;
 
   // These two are for a socket without TLS.
@@ -92,10 +93,13 @@ class Socket {
   int descriptor() const noexcept;
   std::size_t queued_bytes() const noexcept;
   std::size_t try_write(std::string_view bytes) noexcept;
+  /// After a write has failed with this errno.
+  bool leaves_failure_to_reading(int error) noexcept;
   /// Queues `owned`, or else `borrowed`.
   void queue_write(std::string_view borrowed, std::string owned) noexcept;
   void start_reading() noexcept;
   void on_read(std::ptrdiff_t result, const char* bytes) noexcept;
+  bool end_is_a_failure() const noexcept;
   void on_input_ended() noexcept;
   void release() noexcept;
   void break_off() noexcept;
@@ -113,6 +117,8 @@ class Socket {
   std::unique_ptr<Secure> secure_;
   std::uint32_t read_limit_ = any_amount;
   bool input_ended_ = false;
+  /// Whether a write has taken the error that reading would have ended with.
+  bool input_cut_off_ = false;
 };
 
 }  // namespace sluice::io

@@ -51,11 +51,20 @@ SSL_TICKET_RETURN judge_ticket(SSL* /*ssl*/, SSL_SESSION* session, const unsigne
   return status == SSL_TICKET_SUCCESS ? SSL_TICKET_RETURN_USE : SSL_TICKET_RETURN_USE_RENEW;
 }
 
+// X509_STORE_set_default_paths adds a third source, which lists the whole folder in every handshake that has an
+// intermediate certificate.
 X509_STORE* system_authorities() {
   static X509_STORE* const store = [] {
-    X509_STORE* made = X509_STORE_new();
-    require_openssl(made != nullptr && X509_STORE_set_default_paths(made) == 1);
-    return made;
+    Owned<X509_STORE, X509_STORE_free> made(X509_STORE_new());
+    require_openssl(made != nullptr);
+    X509_LOOKUP* bundle = X509_STORE_add_lookup(made.get(), X509_LOOKUP_file());
+    X509_LOOKUP* folder = X509_STORE_add_lookup(made.get(), X509_LOOKUP_hash_dir());
+    require_openssl(bundle != nullptr && folder != nullptr);
+    // A system may have only one of the two.
+    X509_LOOKUP_load_file(bundle, nullptr, X509_FILETYPE_DEFAULT);
+    X509_LOOKUP_add_dir(folder, nullptr, X509_FILETYPE_DEFAULT);
+    ERR_clear_error();
+    return made.release();
   }();
   return store;
 }

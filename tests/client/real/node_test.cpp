@@ -55,6 +55,9 @@ TEST_CASE("Node: TLS sends the name, and shows a certificate only to the origin 
   CHECK(outcome_of(client_of(by_name, {.tls = {.ca = authority.ca()}}).get().uri("/tls")) == "localhost -");
 
   const WebClient client = client_of(by_address, {.tls = {authority.ca(), ours.certificate, ours.key}});
+  // Not even the first redirect to another origin reads it again.
+  const std::string moved_ca = authority.ca() + ".moved";
+  std::filesystem::rename(authority.ca(), moved_ca);
   const auto redirected = [&](const std::string& to) {
     return outcome_of(client.get().uri("/redirect").query("to", to));
   };
@@ -64,7 +67,7 @@ TEST_CASE("Node: TLS sends the name, and shows a certificate only to the origin 
   CHECK(redirected(plain.url()) == "<redirect>");
   CHECK_FALSE(plain.has_caller());
 
-  CHECK(outcome_of(client_of(by_name, {.protocol = HttpProtocol::http2_only, .tls = {.ca = authority.ca()}}).get()) ==
+  CHECK(outcome_of(client_of(by_name, {.protocol = HttpProtocol::http2_only, .tls = {.ca = moved_ca}}).get()) ==
         "<tls>");
 
   const std::string large = support::numbered_text(3'000'000);

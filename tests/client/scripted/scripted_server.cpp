@@ -123,7 +123,7 @@ bool Peer::receive() {
 
 std::string Peer::take(std::size_t size) {
   while (input_.size() < size) {
-    if (!receive()) throw std::runtime_error("the client closed inside a request's body");
+    if (!receive()) throw std::runtime_error("the client closed before it had sent what was expected");
   }
   std::string taken = input_.substr(0, size);
   input_.erase(0, size);

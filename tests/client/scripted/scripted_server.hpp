@@ -33,6 +33,8 @@ class Peer {
  public:
   explicit Peer(sluice::io::Descriptor socket) noexcept : socket_(std::move(socket)) {}
 
+  /// The next bytes, whatever they are.
+  std::string take(std::size_t size);
   Request read_head();
   Request read_request();
   /// `read_request`, then `send`.
@@ -52,7 +54,6 @@ class Peer {
 
  private:
   bool receive();
-  std::string take(std::size_t size);
   std::string take_through(std::string_view end);
 
   sluice::io::Descriptor socket_;

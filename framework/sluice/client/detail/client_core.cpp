@@ -1,5 +1,6 @@
 #include <sluice/client/detail/client_core.hpp>
 
+#include <sluice/client/detail/default_tls.hpp>
 #include <sluice/client/detail/loop_pools.hpp>
 #include <sluice/reactive/allow_blocking.hpp>
 #include <sluice/reactive/detail/mailbox.hpp>
@@ -19,6 +20,7 @@ void check_client_settings(const WebClientSettings& settings) {
   require(settings.pool_timeout > Duration::zero(), "pool_timeout");
   require(settings.response_timeout > Duration::zero(), "response_timeout");
   require(settings.idle_timeout > Duration::zero(), "idle_timeout");
+  require(settings.ping_timeout > Duration::zero(), "ping_timeout");
   require(settings.max_body > 0, "max_body");
   require(settings.max_head > 0, "max_head");
   require(settings.max_json_depth >= 1 && settings.max_json_depth <= 1024, "max_json_depth", "from 1 to 1024");
@@ -29,24 +31,16 @@ void check_client_settings(const WebClientSettings& settings) {
 ClientCore::ClientCore(ClientSetup setup) : ClientSetup(std::move(setup)), id_(++clients_made) {
   check_client_settings(settings);
   const TlsClientSettings& files = settings.tls;
-  const bool names_files = !files.ca.empty() || !files.certificate.empty() || !files.key.empty();
-  // Reading the authorities is slow, and would otherwise fall to a loop.
-  if (names_files || !base_url || base_url->is_secure()) tls(false);
+  if (files.ca.empty() && (!base_url || base_url->is_secure())) load_default_tls_early();
+  const AllowBlocking once_for_each_client;
+  if (!files.ca.empty()) anonymous_tls_ = io::TlsContext::for_client({.ca = files.ca});
+  tls_ = files.certificate.empty() && files.key.empty() ? anonymous_tls_ : io::TlsContext::for_client(files);
 }
 
 ClientCore::~ClientCore() {
   for (const std::weak_ptr<Mailbox>& loop : loops_) {
     if (const auto mailbox = loop.lock()) mailbox->post([id = id_] { close_pools_of(id); });
   }
-}
-
-io::TlsContext ClientCore::tls(bool anonymous) const {
-  const AllowBlocking once_for_each_client;
-  const std::lock_guard lock(mutex_);
-  std::optional<io::TlsContext>& context = anonymous ? anonymous_tls_ : tls_;
-  if (!context)
-    context = io::TlsContext::for_client(anonymous ? TlsClientSettings{.ca = settings.tls.ca} : settings.tls);
-  return *context;
 }
 
 void ClientCore::remember_loop() const {

@@ -25,16 +25,16 @@ class ClientCore final : public Counted, public ClientSetup {
 
   /// Unlike its address, never used again.
   std::uint64_t id() const noexcept { return id_; }
-  /// An `anonymous` one shows no certificate.
-  io::TlsContext tls(bool anonymous) const;
+  /// An `anonymous` one shows no certificate. Nothing stands for `default_tls`.
+  const std::optional<io::TlsContext>& tls(bool anonymous) const noexcept { return anonymous ? anonymous_tls_ : tls_; }
   /// Notes that the current loop has connections of this client's.
   void remember_loop() const;
 
  private:
   const std::uint64_t id_;
+  std::optional<io::TlsContext> tls_;
+  std::optional<io::TlsContext> anonymous_tls_;
   mutable std::mutex mutex_;
-  mutable std::optional<io::TlsContext> tls_;
-  mutable std::optional<io::TlsContext> anonymous_tls_;
   mutable std::vector<std::weak_ptr<Mailbox>> loops_;
 };
 

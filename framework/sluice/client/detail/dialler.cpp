@@ -1,5 +1,6 @@
 #include <sluice/client/detail/dialler.hpp>
 
+#include <sluice/client/detail/default_tls.hpp>
 #include <sluice/http/http1/client_connection.hpp>
 #include <sluice/http/http2/client_session.hpp>
 #include <sluice/io/tls_session.hpp>
@@ -16,19 +17,27 @@ Dialler::Dialler(const DialPlan& plan, Dialler::Events& events) : plan_(plan), e
 void Dialler::stop() noexcept {
   limit_.stop();
   connector_.reset();
+  awaited_tls_.dispose();
   if (socket_) socket_->close();
 }
 
 void Dialler::on_connected(io::Descriptor connected) noexcept {
   io::Socket::Events& self = *this;
   socket_.emplace(std::move(connected), self);
+  if (!socket_->is_open()) return on_broken();
+  if (!plan_.is_secure) return hand_over();
+  if (plan_.tls) return shake_hands(*plan_.tls);
+  awaited_tls_ = default_tls().subscribe([this](const io::TlsContext& tls) { shake_hands(tls); },
+                                         [this](const Error& error) { fail({NoConnection::Kind::tls, error.what()}); });
+}
+
+void Dialler::shake_hands(const io::TlsContext& tls) noexcept {
   try {
-    if (plan_.tls) socket_->start_tls(plan_.tls->client_session(plan_.host, plan_.may_multiplex()));
+    socket_->start_tls(tls.client_session(plan_.host, plan_.may_multiplex()));
   } catch (const std::exception& refusal) {
     return fail({NoConnection::Kind::tls, refusal.what()});
   }
-  if (!socket_->is_open()) return on_broken();
-  if (!plan_.tls) hand_over();
+  if (!socket_->is_open()) on_broken();
 }
 
 void Dialler::on_connect_failed(std::string reason) noexcept {
@@ -47,13 +56,14 @@ void Dialler::on_timeout() noexcept {
 }
 
 void Dialler::hand_over() noexcept {
-  const bool multiplexes = plan_.tls ? socket_->speaks_http2() : plan_.protocol == HttpProtocol::http2_only;
+  const bool multiplexes = plan_.is_secure ? socket_->speaks_http2() : plan_.protocol == HttpProtocol::http2_only;
   if (!multiplexes && plan_.protocol == HttpProtocol::http2_only) {
     return fail({NoConnection::Kind::tls, "the server does not offer HTTP/2"});
   }
   std::unique_ptr<http::ClientConnection> connection;
   if (multiplexes) {
-    connection = std::make_unique<http::http2::ClientSession>(std::move(*socket_), events_, plan_.max_head);
+    connection =
+        std::make_unique<http::http2::ClientSession>(std::move(*socket_), events_, plan_.max_head, plan_.ping_timeout);
   } else {
     connection = http::open_http1_client(std::move(*socket_), plan_.max_head, events_);
   }

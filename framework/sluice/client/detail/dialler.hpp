@@ -4,6 +4,7 @@
 #include <sluice/http/client_connection.hpp>
 #include <sluice/io/connector.hpp>
 #include <sluice/io/socket.hpp>
+#include <sluice/reactive/disposable.hpp>
 
 #include <memory>
 #include <optional>
@@ -14,14 +15,17 @@ namespace sluice::detail {
 struct DialPlan {
   /// Whether a connection may turn out to speak HTTP/2.
   bool may_multiplex() const noexcept {
-    return protocol == HttpProtocol::http2_only || (protocol == HttpProtocol::negotiated && tls);
+    return protocol == HttpProtocol::http2_only || (protocol == HttpProtocol::negotiated && is_secure);
   }
 
   std::string host;
   std::uint16_t port;
+  bool is_secure;
+  /// Nothing stands for `default_tls`.
   std::optional<io::TlsContext> tls;
   HttpProtocol protocol;
   Duration timeout;
+  Duration ping_timeout;
   std::size_t max_head;
 };
 
@@ -61,6 +65,7 @@ class Dialler final : public Pooled, private io::Connector::Events, private io::
   void on_written() noexcept override {}
   void on_broken() noexcept override;
 
+  void shake_hands(const io::TlsContext& tls) noexcept;
   void on_timeout() noexcept;
   void hand_over() noexcept;
   void fail(const NoConnection& failure) noexcept;
@@ -70,6 +75,7 @@ class Dialler final : public Pooled, private io::Connector::Events, private io::
   Timer limit_{callback<&Dialler::on_timeout>(this)};
   std::optional<io::Connector> connector_;
   std::optional<io::Socket> socket_;
+  Disposable awaited_tls_;
 };
 
 /// As in `250 ms`.

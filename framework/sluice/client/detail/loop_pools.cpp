@@ -22,9 +22,14 @@ class LoopPools final : public Root {
     const auto found = pools_.find(std::tuple(client.id(), anonymous, url.origin()));
     if (found != pools_.end()) return *found->second;
     const WebClientSettings& settings = client.settings;
-    DialPlan plan{std::string(url.host()),  url.port(),       {}, settings.protocol,
-                  settings.connect_timeout, settings.max_head};
-    if (url.is_secure()) plan.tls = client.tls(anonymous);
+    DialPlan plan{.host = std::string(url.host()),
+                  .port = url.port(),
+                  .is_secure = url.is_secure(),
+                  .tls = client.tls(anonymous),
+                  .protocol = settings.protocol,
+                  .timeout = settings.connect_timeout,
+                  .ping_timeout = settings.ping_timeout,
+                  .max_head = settings.max_head};
     client.remember_loop();
     const auto added = pools_.emplace(Key(client.id(), anonymous, url.origin()), nullptr).first;
     added->second = std::make_unique<ConnectionPool>(std::move(plan), settings, [this, key = added->first] {

@@ -12,7 +12,6 @@ namespace sluice::detail {
 class ClientCore;
 
 /// The current loop's pool, which is not to be kept. Connections in an `anonymous` one show no certificate.
-/// Throws if TLS cannot be set up.
 ConnectionPool& pool_for(const ClientCore& client, const Url& url, bool anonymous);
 
 /// Closes the current loop's connections of the client that had this id.

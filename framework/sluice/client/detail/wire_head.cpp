@@ -1,5 +1,6 @@
 #include <sluice/client/detail/wire_head.hpp>
 
+#include <sluice/http/detail/connection_fields.hpp>
 #include <sluice/http/message.hpp>
 #include <sluice/http/text.hpp>
 #include <sluice/reactive/trace_context.hpp>
@@ -42,13 +43,14 @@ void WireHead::take_field(const HeaderField& field) {
     if (field.value.empty() || !http::is_valid_host(field.value)) refuse();
     head_.authority = field.value;
   } else if (is("content-length")) {
-    // A size of zero would mean that the stream is never subscribed.
-    if (head_.body_size || field.value == "0") return;
+    if (head_.body_size) return;
+    std::uint64_t size = 0;
     const char* const end = field.value.data() + field.value.size();
-    const auto [stop, failure] = std::from_chars(field.value.data(), end, head_.body_size.emplace());
+    const auto [stop, failure] = std::from_chars(field.value.data(), end, size);
     if (failure != std::errc() || stop != end) refuse();
-  } else if (!is("connection") && !is("keep-alive") && !is("proxy-connection") && !is("transfer-encoding") &&
-             !is("te") && !is("upgrade") && !is("http2-settings") && !is("expect")) {
+    // A size of zero would mean that the stream is never subscribed.
+    if (size > 0) head_.body_size = size;
+  } else if (!http::concerns_only_a_connection(field.name) && !is("expect")) {
     add(field.name, field.value);
   }
 }

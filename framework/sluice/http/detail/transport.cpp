@@ -5,6 +5,11 @@
 
 namespace sluice::http {
 
+std::string Transport::failure() const {
+  const std::string_view in_tls = socket_.tls_failure();
+  return in_tls.empty() ? "the connection was reset" : "TLS failed: " + std::string(in_tls);
+}
+
 bool Transport::flush() noexcept {
   if ((output_.empty() && !file_) || is_blocked()) return false;
   if (output_.empty() || socket_.write(output_.view())) {

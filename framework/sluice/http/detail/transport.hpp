@@ -32,6 +32,9 @@ class Transport {
   io::Socket& socket() noexcept { return socket_; }
   const io::Socket& socket() const noexcept { return socket_; }
 
+  /// Why the socket broke.
+  std::string failure() const;
+
   /// Where to append. Nothing leaves before `flush`.
   ByteBuffer& output() noexcept {
     if (output_.capacity() == 0) borrow_spare_buffer(output_);

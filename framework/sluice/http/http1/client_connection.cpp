@@ -114,16 +114,9 @@ class Http1Client final : public ClientConnection, private ClientExchange, priva
     settle_later();
   }
 
-  void on_broken() noexcept override {
-    const std::string_view tls_failure = socket().tls_failure();
-    break_off(std::string(tls_failure.empty() ? "the connection was reset" : tls_failure));
-  }
+  void on_broken() noexcept override { break_off(transport_.failure()); }
 
-  void settle_later() noexcept {
-    const Context none;
-    const ContextScope scope(none);
-    settling_.schedule_at_end_of_turn();
-  }
+  void settle_later() noexcept { settle_at_end_of_turn(settling_); }
 
   void settle() noexcept {
     if (is_idle()) {

@@ -8,13 +8,15 @@
 
 namespace sluice::http::http2 {
 
-ClientSession::ClientSession(io::Socket&& socket, ClientConnection::Events& events, std::size_t max_head)
+ClientSession::ClientSession(io::Socket&& socket, ClientConnection::Events& events, std::size_t max_head,
+                             Duration ping_timeout)
     : Session(std::move(socket), Side::client,
               {{NGHTTP2_SETTINGS_ENABLE_PUSH, 0},
                {NGHTTP2_SETTINGS_INITIAL_WINDOW_SIZE, Stream::reading_window},
                {NGHTTP2_SETTINGS_MAX_HEADER_LIST_SIZE, max_head}}),
       events_(events),
-      max_head_(max_head) {}
+      max_head_(max_head),
+      ping_timeout_(ping_timeout) {}
 
 std::size_t ClientSession::most_calls() const noexcept {
   if (!failure_.empty() || input_ended_ || nghttp2_session_check_request_allowed(native()) == 0) return 0;
@@ -51,8 +53,9 @@ void ClientSession::on_settled(Instant /*now*/) noexcept {
   if (goaway_code_ != 0 && (input_ended_ || is_over())) {
     return on_failed(std::string("the server ended the connection with ") + nghttp2_http2_strerror(goaway_code_));
   }
-  if (is_over())
+  if (is_over()) {
     return on_failed(has_peer_settings_ ? "the server broke HTTP/2's rules" : "the server does not speak HTTP/2");
+  }
   if (input_ended_) return on_failed("the server closed the connection");
   const std::size_t most = most_calls();
   if (most == 0 && is_idle()) return close();
@@ -79,11 +82,10 @@ void ClientSession::on_call_cancelled(bool was_unanswered) noexcept {
   --calls_;
   owes_report_ = true;
   if (!was_unanswered || silence_.running() || !failure_.empty()) return;
-  constexpr Duration time_to_answer_a_ping = std::chrono::seconds(10);
   nghttp2_submit_ping(native(), NGHTTP2_FLAG_NONE, nullptr);
   const Context none;
   const ContextScope scope(none);
-  silence_.start(time_to_answer_a_ping);
+  silence_.start(ping_timeout_);
 }
 
 }  // namespace sluice::http::http2

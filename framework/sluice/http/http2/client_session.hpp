@@ -8,8 +8,9 @@ namespace sluice::http::http2 {
 /// An HTTP/2 connection to a server, which carries many calls at once.
 class ClientSession final : public ClientConnection, public Session {
  public:
-  /// `max_head` bounds each response's headers.
-  ClientSession(io::Socket&& socket, ClientConnection::Events& events, std::size_t max_head);
+  /// `max_head` bounds each response's headers. Once a call has been given up unanswered, the server has
+  /// `ping_timeout` to show that it is there.
+  ClientSession(io::Socket&& socket, ClientConnection::Events& events, std::size_t max_head, Duration ping_timeout);
 
   std::size_t capacity() const noexcept override;
   bool knows_capacity() const noexcept override { return has_peer_settings_; }
@@ -32,6 +33,7 @@ class ClientSession final : public ClientConnection, public Session {
 
   ClientConnection::Events& events_;
   const std::size_t max_head_;
+  const Duration ping_timeout_;
   std::size_t calls_ = 0;
   /// What `most_calls` was when the owner last heard, or zero before the server's settings.
   std::size_t reported_most_ = 0;

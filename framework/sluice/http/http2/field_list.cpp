@@ -1,8 +1,7 @@
 #include <sluice/http/http2/field_list.hpp>
 
-#include <sluice/http/text.hpp>
+#include <sluice/http/detail/connection_fields.hpp>
 
-#include <algorithm>
 #include <charconv>
 
 namespace sluice::http::http2 {
@@ -14,14 +13,9 @@ void FieldList::add_number(std::string_view name, std::uint64_t value) {
 }
 
 void FieldList::add_all(HeaderView headers) {
-  static constexpr std::string_view of_a_connection[] = {"connection", "keep-alive",        "proxy-connection",
-                                                         "te",         "transfer-encoding", "upgrade"};
   for (const HeaderField& field : headers) {
-    const auto is_named = [&field](std::string_view name) { return equals_ignoring_case(field.name, name); };
     // nghttp2 puts a name in lower case as it copies it.
-    if (std::none_of(std::begin(of_a_connection), std::end(of_a_connection), is_named)) {
-      push(field.name, field.value, NGHTTP2_NV_FLAG_NONE);
-    }
+    if (!concerns_only_a_connection(field.name)) push(field.name, field.value, NGHTTP2_NV_FLAG_NONE);
   }
 }
 

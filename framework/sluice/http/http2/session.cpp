@@ -53,10 +53,7 @@ void Session::on_written() noexcept {
   settle_later();
 }
 
-void Session::on_broken() noexcept {
-  const std::string_view tls_failure = transport_.socket().tls_failure();
-  on_failed(tls_failure.empty() ? "the connection was reset" : "TLS failed: " + std::string(tls_failure));
-}
+void Session::on_broken() noexcept { on_failed(transport_.failure()); }
 
 bool Session::is_over() const noexcept {
   return nghttp2_session_want_read(native_) == 0 && nghttp2_session_want_write(native_) == 0;
