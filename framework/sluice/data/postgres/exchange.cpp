@@ -72,7 +72,7 @@ void Exchange::send(const Command& command, Step step) {
                                  bound.are_binary.data(), 0));
   } else {
     check_sent(PQsendQueryPrepared(connection_, prepared->name.c_str(), bound.count(), bound.addresses.data(),
-                                   bound.lengths.data(), bound.are_binary.data(), 0));
+                                   bound.lengths.data(), bound.are_binary.data(), prepared->asks_for_binary ? 1 : 0));
   }
   step.prepared = std::move(prepared);
   step.was_cached = use == Use::by_name;
@@ -154,6 +154,7 @@ bool Exchange::make_reply(bool is_last) {
     Shape& shape = step.prepared ? step.prepared->shape : unnamed_shape_;
     shape.fit(*result);
     reply_.shape = &shape;
+    if (step.was_cached && !step.prepared->asks_for_binary) step.prepared->asks_for_binary = shape.has_binary_form();
   }
   reply_ = {step.command, result, reply_.shape, is_last};
   return true;

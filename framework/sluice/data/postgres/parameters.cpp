@@ -9,10 +9,6 @@
 namespace sluice::data::postgres {
 namespace {
 
-/// PostgreSQL counts from 2000-01-01.
-constexpr std::int64_t epoch_in_days = 10'957;
-constexpr std::int64_t epoch_in_microseconds = epoch_in_days * 86'400'000'000;
-
 /// The value's bytes on the wire. Those of a number are kept in `word`.
 std::string_view wire_form(const Value& value, std::uint64_t& word) noexcept {
   const auto last_bytes = [&word](std::int64_t number, std::size_t size) {

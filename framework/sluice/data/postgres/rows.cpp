@@ -3,12 +3,18 @@
 #include <sluice/data/detail/row_block.hpp>
 #include <sluice/json/iso8601.hpp>
 
+#include <endian.h>
+
+#include <algorithm>
+#include <bit>
 #include <cfloat>
 #include <charconv>
 #include <cmath>
 
 namespace sluice::data::postgres {
 namespace {
+
+constexpr std::string_view time_out_of_range = "a time outside the years 1 to 9999";
 
 void put_text(ByteBuffer& block, Kind kind, std::string_view text) { put_cell(block, kind, text.size(), text); }
 
@@ -32,7 +38,7 @@ void put_float(ByteBuffer& block, std::string_view text) {
 template <class Unit>
 void put_time(ByteBuffer& block, Kind kind, std::string_view text) {
   const auto time = json::parse_iso8601<std::chrono::sys_time<Unit>>(text);
-  if (!time) return put_text(block, Kind::unreadable, "a time outside the years 1 to 9999");
+  if (!time) return put_text(block, Kind::unreadable, time_out_of_range);
   put_cell(block, kind, static_cast<std::int64_t>(time->time_since_epoch().count()));
 }
 
@@ -66,6 +72,46 @@ void put_value(ByteBuffer& block, Oid type, std::string_view text) {
   }
 }
 
+bool has_known_binary_form(Oid type) noexcept {
+  constexpr std::array known{oid::boolean, oid::int2,    oid::int4,   oid::int8, oid::float8,    oid::bytea,
+                             oid::text,    oid::varchar, oid::bpchar, oid::date, oid::timestamp, oid::timestamptz};
+  return std::find(known.begin(), known.end(), type) != known.end();
+}
+
+/// `bytes` has the size of an Integer.
+template <class Integer>
+std::int64_t from_network(std::string_view bytes) noexcept {
+  std::uint64_t word = 0;
+  std::memcpy(&word, bytes.data(), sizeof(Integer));
+  return static_cast<std::int64_t>(be64toh(word)) >> (64 - 8 * sizeof(Integer));
+}
+
+template <class Unit>
+void put_binary_time(ByteBuffer& block, Kind kind, std::int64_t since_2000) {
+  using namespace std::chrono;
+  constexpr sys_days epoch{days(epoch_in_days)};
+  if (Unit(since_2000) < sys_days(1y / 1 / 1) - epoch || Unit(since_2000) >= sys_days(10000y / 1 / 1) - epoch) {
+    return put_text(block, Kind::unreadable, time_out_of_range);
+  }
+  put_cell(block, kind, static_cast<std::int64_t>((epoch + Unit(since_2000)).time_since_epoch().count()));
+}
+
+void put_binary_value(ByteBuffer& block, Oid type, std::string_view bytes) {
+  switch (type) {
+    case oid::boolean: return put_cell(block, Kind::boolean, from_network<std::int8_t>(bytes));
+    case oid::int2: return put_cell(block, Kind::integer, from_network<std::int16_t>(bytes));
+    case oid::int4: return put_cell(block, Kind::integer, from_network<std::int32_t>(bytes));
+    case oid::int8: return put_cell(block, Kind::integer, from_network<std::int64_t>(bytes));
+    case oid::float8: return put_cell(block, Kind::real, std::bit_cast<double>(from_network<std::int64_t>(bytes)));
+    case oid::bytea: return put_text(block, Kind::bytes, bytes);
+    case oid::date: return put_binary_time<std::chrono::days>(block, Kind::date, from_network<std::int32_t>(bytes));
+    case oid::timestamp:
+    case oid::timestamptz:
+      return put_binary_time<std::chrono::microseconds>(block, Kind::time, from_network<std::int64_t>(bytes));
+    default: return put_text(block, Kind::text, bytes);
+  }
+}
+
 }  // namespace
 
 void Shape::fit(const PGresult& result) {
@@ -84,14 +130,19 @@ void Shape::fit(const PGresult& result) {
   columns = make_ref<Columns>(std::move(names));
 }
 
+bool Shape::has_binary_form() const noexcept { return std::all_of(types.begin(), types.end(), has_known_binary_form); }
+
 void Rows::append(const Shape& shape, const PGresult& result, int count) {
   const auto width = static_cast<int>(shape.types.size());
+  const bool is_binary = PQbinaryTuples(&result) != 0;
   if (!columns_) columns_ = shape.columns;
   for (int row = 0; row < count; ++row) {
     for (int column = 0; column < width; ++column) {
       const auto length = static_cast<std::size_t>(PQgetlength(&result, row, column));
       if (length == 0 && PQgetisnull(&result, row, column) != 0) {
         put_null(block_);
+      } else if (is_binary) {
+        put_binary_value(block_, shape.types[column], {PQgetvalue(&result, row, column), length});
       } else {
         put_value(block_, shape.types[column], {PQgetvalue(&result, row, column), length});
       }

@@ -12,6 +12,8 @@ namespace sluice::data::postgres {
 struct Shape {
   /// Makes this the shape of `result`. The same `columns` are kept if it already is.
   void fit(const PGresult& result);
+  /// Whether each column can be read from its binary form, which costs both sides less than text.
+  bool has_binary_form() const noexcept;
 
   Ref<const Columns> columns;
   std::vector<Oid> types;

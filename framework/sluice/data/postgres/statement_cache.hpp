@@ -15,6 +15,8 @@ struct Prepared final : Counted {
   bool is_on_server = false;
   /// Assumed until it has run.
   bool gives_rows = true;
+  /// Learnt only from a run by name, since the server holds a name to the types that it first gave.
+  bool asks_for_binary = false;
   /// The last epochs in which it was known to fit the schema, and in which it was wanted.
   std::uint64_t checked_in = 0;
   std::uint64_t wanted_in = 0;

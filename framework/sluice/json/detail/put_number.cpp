@@ -34,6 +34,11 @@ inline char* put_first_group(std::size_t group, char* at) noexcept {
   return at + 3 - zeros;
 }
 
+/// Without its trailing zeros. `group` is not zero.
+inline char* put_last_group(std::uint32_t group, char* at) noexcept {
+  return put_group(group, at) - (group % 10 == 0 ? 1 : 0) - (group % 100 == 0 ? 1 : 0);
+}
+
 inline char* put_six_digits(std::uint32_t value, char* at) noexcept {
   return put_group(value % 1000, put_group(value / 1000, at));
 }
@@ -67,9 +72,9 @@ char* put_short_decimal(double size, char* at) noexcept {
 
   at = put_magnitude(static_cast<std::uint64_t>(scaled / scale), at);
   *at = '.';
-  at = put_six_digits(static_cast<std::uint32_t>(scaled % scale), at + 1);
-  while (at[-1] == '0') --at;
-  return at;
+  const auto decimals = static_cast<std::uint32_t>(scaled % scale);
+  if (decimals % 1000 == 0) return put_last_group(decimals / 1000, at + 1);
+  return put_last_group(decimals % 1000, put_group(decimals / 1000, at + 1));
 }
 
 template <class Float>
