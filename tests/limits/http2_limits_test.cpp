@@ -58,7 +58,7 @@ TEST_CASE("uploads that no handler reads hold one small window each") {
     REQUIRE(peer.client.read_response(peer.client.queue("GET", "/ping")).body == "pong");
   }
   peer.wire.close();
-  server.check_unharmed(255 * 128 * kib);
+  server.check_unharmed(255 * (128 * kib));
 }
 
 }  // namespace limits_test

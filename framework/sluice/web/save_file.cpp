@@ -6,6 +6,7 @@
 #include <sluice/io/off_loop.hpp>
 #include <sluice/reactive/flux_sources.hpp>
 #include <sluice/reactive/mono_sources.hpp>
+#include <sluice/web/detail/random_bits.hpp>
 
 #include <fcntl.h>
 #include <unistd.h>
@@ -48,9 +49,7 @@ class PartialFile {
 
  private:
   void create() {
-    std::uint64_t unique = 0;
-    require(getentropy(&unique, sizeof unique) == 0);
-    path_ = folder_ + "/.partial-" + std::to_string(unique);
+    path_ = folder_ + "/.partial-" + std::to_string(detail::random_bits());
     file_ = io::Descriptor(open(path_.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
     require(static_cast<bool>(file_));
   }

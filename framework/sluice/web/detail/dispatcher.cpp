@@ -3,27 +3,14 @@
 #include <sluice/reactive/detail/dispatch.hpp>
 #include <sluice/web/detail/open_stream.hpp>
 #include <sluice/web/detail/pending_response.hpp>
+#include <sluice/web/detail/random_bits.hpp>
 #include <sluice/web/detail/send_response.hpp>
 #include <sluice/web/error_response.hpp>
 
-#include <unistd.h>
-
-#include <system_error>
-
 namespace sluice::detail {
-namespace {
-
-/// Ids count up from a random place, so that loops, replicas and restarts do not repeat one another.
-std::uint64_t first_request_id() {
-  std::uint64_t id = 0;
-  if (getentropy(&id, sizeof id) != 0) throw std::system_error(errno, std::generic_category(), "getentropy");
-  return id;
-}
-
-}  // namespace
 
 Dispatcher::Dispatcher(const RouterFunction& router, const std::shared_ptr<Environment>& environment)
-    : routes_(router, environment), last_id_(first_request_id()) {}
+    : routes_(router, environment), last_id_(random_bits()) {}
 
 void Dispatcher::serve(http::Exchange& exchange, http::RequestHead&& head) noexcept {
   const ServerRequest request(make_ref<RequestState>(std::move(head), exchange, ++last_id_));

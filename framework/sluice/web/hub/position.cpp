@@ -1,12 +1,10 @@
 #include <sluice/web/hub/position.hpp>
 
 #include <sluice/http/text.hpp>
-
-#include <unistd.h>
+#include <sluice/web/detail/random_bits.hpp>
 
 #include <array>
 #include <charconv>
-#include <system_error>
 
 namespace sluice::hubs {
 namespace {
@@ -26,11 +24,7 @@ bool read_id_part(std::string_view digits, int base, std::uint64_t& number) {
 
 }  // namespace
 
-std::uint64_t new_epoch() {
-  std::uint64_t epoch = 0;
-  if (getentropy(&epoch, sizeof epoch) != 0) throw std::system_error(errno, std::generic_category(), "getentropy");
-  return epoch;
-}
+std::uint64_t new_epoch() { return detail::random_bits(); }
 
 std::string format_id(Position position) {
   std::string id(id_version);
