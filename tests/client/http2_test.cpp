@@ -56,6 +56,22 @@ TEST_CASE("calls that wait for a first connection share it if it speaks HTTP/2")
   CHECK(connections_used_by_a_burst(client_of(secure.server.url(), {.tls = {.ca = authority.ca()}})) == 1);
 }
 
+TEST_CASE("a server's refusal of the client's certificate is a TLS error, though TLS 1.3 tells of it late") {
+  const support::Authority authority;
+  const support::Authority stranger;
+  const auto served = authority.issue();
+  const Http2Upstream secure({.port = 0, .threads = 1, .tls = {served.certificate, served.key, authority.ca()}});
+  for (const auto& shown : {support::Authority::Issued(), stranger.issue(), authority.issue("old", "DNS:old", -1)}) {
+    for (const HttpProtocol protocol : {HttpProtocol::http1_only, HttpProtocol::http2_only}) {
+      const WebClient client =
+          client_of(secure.server.url(), {.protocol = protocol, .tls = {authority.ca(), shown.certificate, shown.key}});
+      CHECK(outcome_of(client.post().uri("/count").body(flux::range(1, 50'000))) == "<tls>");
+      CHECK(Pending(client.get().uri("/quiet").retrieve().reconnect().body_to_flux<std::string>()).outcome() ==
+            "<tls>");
+    }
+  }
+}
+
 TEST_CASE("an HTTP/2 stream that is not read pauses its source and no other, and cancelling keeps the connection") {
   const Http2Upstream upstream;
   const WebClient client = upstream.client();

@@ -201,6 +201,9 @@ TEST_CASE("the response parser finds the end of each kind of body, wherever its 
       {ok + "A: " + std::string(200, 'x'), "refused"},
       {ok + "Content-Length: 1\r\nContent-Length: 2\r\n\r\nhi", "refused"},
       {"HTTP/1.1 101 Switching\r\nConnection: upgrade\r\nUpgrade: x\r\n\r\n", "refused"},
+      {ok + "Transfer-Encoding: gzip, chunked\r\n\r\n2\r\nhi\r\n0\r\n\r\n", "refused"},
+      {ok + "Transfer-Encoding: gzip\r\n\r\nhi", "refused"},
+      {ok + "Connection: Upgrade\r\nUpgrade: h2c\r\nContent-Length: 1\r\n\r\nx", "200 [] x, keep, "},
       {"SSH-2.0-Server\r\n", "refused"},
   };
   for (const Case& entry : cases) {
@@ -209,6 +212,12 @@ TEST_CASE("the response parser finds the end of each kind of body, wherever its 
       CHECK(parsed_response(entry.text, piece_size, entry.answers_head) == entry.expected);
     }
   }
+}
+
+TEST_CASE("chunk sizes never reach a response's body, though llhttp may not know `chunked` with a tab after it") {
+  const std::string parsed =
+      parsed_response("HTTP/1.1 200 OK\r\nTransfer-Encoding: chunked\t\r\n\r\n2\r\nhi\r\n0\r\n\r\n", 1000, false);
+  CHECK_MESSAGE((parsed == "refused" || parsed == "200 [] hi, keep, "), parsed);
 }
 
 TEST_CASE("what is written together shares one chunk, and nothing written makes none") {

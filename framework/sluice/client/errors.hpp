@@ -18,7 +18,7 @@ struct WebClientRequestException : WebClientException {
   enum class Kind {
     /// The name was not found, or no address took the connection. Nothing was sent.
     connect,
-    /// The handshake failed, as for a certificate that is not trusted. Nothing was sent.
+    /// The handshake failed, as when either side does not trust the other. The server has read no request.
     tls,
     /// The connection ended early, or what it carried was not HTTP. The server may have acted on the request.
     broken,

@@ -46,6 +46,8 @@ struct CallFailure {
   /// As in `the connection was reset`.
   std::string reason;
   Resend resend = Resend::never;
+  /// Whether the server turned the TLS handshake down, after this side had taken it for done.
+  bool is_tls_refusal = false;
 };
 
 /// Hears of one call. After either of the last two, or once it has cancelled, it hears nothing more and must not use

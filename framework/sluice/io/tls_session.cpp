@@ -14,6 +14,24 @@ std::string subject_of(const X509* certificate) {
   return size > 0 ? std::string(bytes, static_cast<std::size_t>(size)) : std::string();
 }
 
+/// Whether an OpenSSL error is one of the peer's alerts that end only a handshake.
+bool is_handshake_alert(unsigned long error) {
+  if (ERR_GET_LIB(error) != ERR_LIB_SSL) return false;
+  switch (ERR_GET_REASON(error) - SSL_AD_REASON_OFFSET) {
+    case SSL_AD_HANDSHAKE_FAILURE:
+    case SSL_AD_BAD_CERTIFICATE:
+    case SSL_AD_UNSUPPORTED_CERTIFICATE:
+    case SSL_AD_CERTIFICATE_REVOKED:
+    case SSL_AD_CERTIFICATE_EXPIRED:
+    case SSL_AD_CERTIFICATE_UNKNOWN:
+    case SSL_AD_UNKNOWN_CA:
+    case SSL_AD_ACCESS_DENIED:
+    case SSL_AD_DECRYPT_ERROR:
+    case SSL_AD_CERTIFICATE_REQUIRED: return true;
+    default: return false;
+  }
+}
+
 }  // namespace
 
 // OpenSSL's memory BIOs would copy every byte once more, and keep their largest size for ever.
@@ -111,6 +129,7 @@ void TlsSession::note_result(int result) noexcept {
     return;
   }
   state_ = State::failed;
+  was_refused_ = is_handshake_alert(ERR_peek_error());
   failure_ = take_openssl_error();
   if (const long verdict = SSL_get_verify_result(ssl_); verdict != X509_V_OK) {
     failure_.append(": ").append(X509_verify_cert_error_string(verdict));

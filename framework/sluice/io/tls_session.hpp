@@ -43,6 +43,9 @@ class TlsSession {
   bool has_shaken_hands() const noexcept { return has_shaken_hands_; }
   /// Empty unless it has failed.
   const std::string& failure() const noexcept { return failure_; }
+  /// Whether the peer turned the handshake down. In TLS 1.3 a client hears that its certificate is refused only after
+  /// it has shaken hands.
+  bool was_refused() const noexcept { return was_refused_; }
   bool is_server() const noexcept;
   bool speaks_http2() const noexcept;
   /// For a server: the subject of the client's verified certificate, or null if it was asked for none.
@@ -63,6 +66,7 @@ class TlsSession {
   std::shared_ptr<const std::string> client_subject_;
   State state_ = State::handshaking;
   bool has_shaken_hands_ = false;
+  bool was_refused_ = false;
 };
 
 }  // namespace sluice::io

@@ -109,7 +109,10 @@ void ClientCall::on_end() noexcept {
 
 void ClientCall::on_failure(const http::CallFailure& failure) noexcept {
   exchange_ = nullptr;
-  if (!may_resend(failure)) return fail(WebClientRequestException(FailureKind::broken, explain(failure.reason)));
+  if (!may_resend(failure)) {
+    const FailureKind kind = failure.is_tls_refusal ? FailureKind::tls : FailureKind::broken;
+    return fail(WebClientRequestException(kind, explain(failure.reason)));
+  }
   const ContextScope scope(context_);
   ++resends_;
   withdraw();

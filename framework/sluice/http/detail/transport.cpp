@@ -1,5 +1,6 @@
 #include <sluice/http/detail/transport.hpp>
 
+#include <sluice/io/tls_session.hpp>
 #include <sluice/reactive/allow_blocking.hpp>
 #include <sluice/reactive/error.hpp>
 
@@ -9,6 +10,8 @@ std::string Transport::failure() const {
   const std::string_view in_tls = socket_.tls_failure();
   return in_tls.empty() ? "the connection was reset" : "TLS failed: " + std::string(in_tls);
 }
+
+bool Transport::was_refused() const noexcept { return socket_.is_secure() && socket_.tls()->was_refused(); }
 
 bool Transport::flush() noexcept {
   if ((output_.empty() && !file_) || is_blocked()) return false;

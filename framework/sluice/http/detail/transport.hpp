@@ -34,6 +34,8 @@ class Transport {
 
   /// Why the socket broke.
   std::string failure() const;
+  /// Whether that was the peer turning the TLS handshake down, so that it has read nothing.
+  bool was_refused() const noexcept;
 
   /// Where to append. Nothing leaves before `flush`.
   ByteBuffer& output() noexcept {

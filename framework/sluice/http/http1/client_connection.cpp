@@ -114,7 +114,10 @@ class Http1Client final : public ClientConnection, private ClientExchange, priva
     settle_later();
   }
 
-  void on_broken() noexcept override { break_off(transport_.failure()); }
+  void on_broken() noexcept override {
+    if (transport_.was_refused()) return fail({.reason = transport_.failure(), .is_tls_refusal = true});
+    break_off(transport_.failure());
+  }
 
   void settle_later() noexcept { settle_at_end_of_turn(settling_); }
 

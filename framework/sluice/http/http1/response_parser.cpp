@@ -54,7 +54,9 @@ ParseStep ResponseParser::read_head(std::string_view& input) {
 }
 
 ParseStep ResponseParser::accept_head(std::string_view lines) {
+  const llhttp_t& parser = message_->parser;
   std::string connection;
+  bool has_other_coding = false;
   lines.remove_prefix(lines.find_first_not_of("\r\n"));
   take_until(lines, '\n');
   while (!lines.empty()) {
@@ -63,15 +65,19 @@ ParseStep ResponseParser::accept_head(std::string_view lines) {
     if (line.empty()) break;
     const std::string_view name = take_until(line, ':');
     if (equals_ignoring_case(name, "connection")) connection.append(line).append(",");
+    // llhttp would give such a body as it is, with its coding or its chunk sizes still in it.
+    if (equals_ignoring_case(name, "transfer-encoding")) {
+      has_other_coding |= !equals_ignoring_case(trim(line), "chunked") || (parser.flags & F_CHUNKED) == 0;
+    }
     try {
       headers_.add(name, trim(line));
     } catch (const std::invalid_argument& problem) {
       return refuse(problem.what());
     }
   }
-  const llhttp_t& parser = message_->parser;
   status_ = parser.status_code;
   has_body_ = has_body_ && may_have_body(status_);
+  if (has_body_ && has_other_coding) return refuse("its Transfer-Encoding is not \"chunked\"");
   ends_at_close_ = has_body_ && llhttp_message_needs_eof(&parser) != 0;
   keeps_alive_ = !has_token(connection, "close") && (parser.http_minor > 0 || has_token(connection, "keep-alive")) &&
                  !ends_at_close_;

@@ -79,6 +79,7 @@ CallFailure ClientStream::failure() const {
   const bool unanswered = status_ == 0;
   if (close_code_ == NGHTTP2_REFUSED_STREAM && unanswered) return {"the server refused the stream", Resend::safe};
   if (!lost_) return {std::string("the stream was reset with ") + nghttp2_http2_strerror(close_code_)};
+  if (connection().transport_.was_refused()) return {.reason = connection().failure_, .is_tls_refusal = true};
   return {connection().failure_, unanswered && connection_was_used_ ? Resend::if_idempotent : Resend::never};
 }
 
