@@ -3,6 +3,7 @@
 #include <sluice/data/postgres/endpoint.hpp>
 #include <sluice/data/postgres/exchange.hpp>
 #include <sluice/io/descriptor.hpp>
+#include <sluice/reactive/detail/function.hpp>
 
 namespace sluice::data::postgres {
 

@@ -6,6 +6,7 @@
 #include <endian.h>
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cfloat>
 #include <charconv>
