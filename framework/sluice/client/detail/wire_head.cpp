@@ -45,9 +45,8 @@ void WireHead::take_field(const HeaderField& field) {
   } else if (is("content-length")) {
     if (head_.body_size) return;
     std::uint64_t size = 0;
-    const char* const end = field.value.data() + field.value.size();
-    const auto [stop, failure] = std::from_chars(field.value.data(), end, size);
-    if (failure != std::errc() || stop != end) refuse();
+    const auto [stop, failure] = std::from_chars(field.value.begin(), field.value.end(), size);
+    if (failure != std::errc() || stop != field.value.end()) refuse();
     // A size of zero would mean that the stream is never subscribed.
     if (size > 0) head_.body_size = size;
   } else if (!http::concerns_only_a_connection(field.name) && !is("expect")) {
