@@ -1,5 +1,8 @@
 # How Sluice declares its own targets. Nothing here reaches a project that uses Sluice.
 
+# Newer versions of CMake have renamed the target, and warn about the old name.
+set(sluice_sqlite $<IF:$<TARGET_EXISTS:SQLite3::SQLite3>,SQLite3::SQLite3,SQLite::SQLite3>)
+
 function(sluice_set_warnings target)
   # At -O3 GCC 12 gives false -Wrestrict warnings for plain string concatenation, and in a unity build
   # it takes a source file for a header.

@@ -64,7 +64,8 @@ TEST_CASE("any bytes survive a query") {
     const std::string escaped = http::percent_encode(text, only_letters_and_digits);
     const std::string query = std::string("other-name=1&").append(escaped).append("=").append(escaped);
     std::string_view rest = query;
-    CHECK(http::take_query_value(rest, text) == text);
+    std::string storage;
+    CHECK(http::take_query_value(rest, text, storage) == text);
     CHECK(http::decode_path_segment(escaped) == text);
   }
 }

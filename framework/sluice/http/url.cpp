@@ -2,6 +2,7 @@
 
 #include <sluice/http/text.hpp>
 
+#include <algorithm>
 #include <array>
 
 namespace sluice::http {
@@ -82,10 +83,14 @@ std::vector<std::pair<std::string, std::string>> parse_query(std::string_view qu
   return pairs;
 }
 
-std::optional<std::string> take_query_value(std::string_view& query, std::string_view name) {
+std::optional<std::string_view> take_query_value(std::string_view& query, std::string_view name, std::string& storage) {
+  const auto decoded = [&storage](std::string_view text) -> std::string_view {
+    if (std::none_of(text.begin(), text.end(), [](char c) { return c == '%' || c == '+'; })) return text;
+    return storage = decode_query_text(text);
+  };
   while (!query.empty()) {
     std::string_view pair = take_until(query, '&');
-    if (!pair.empty() && decode_query_text(take_until(pair, '=')) == name) return decode_query_text(pair);
+    if (!pair.empty() && decoded(take_until(pair, '=')) == name) return decoded(pair);
   }
   return std::nullopt;
 }

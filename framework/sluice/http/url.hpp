@@ -35,7 +35,8 @@ inline std::string_view take_segment(std::string_view& path) noexcept {
 /// The decoded names and values of a query or a URL-encoded form, in order.
 std::vector<std::pair<std::string, std::string>> parse_query(std::string_view query);
 
-/// Removes pairs from `query` up to the next one called `name`, and returns its decoded value.
-std::optional<std::string> take_query_value(std::string_view& query, std::string_view name);
+/// Removes pairs from `query` up to the next one called `name`, and returns its decoded value, which may lie in
+/// `storage`.
+std::optional<std::string_view> take_query_value(std::string_view& query, std::string_view name, std::string& storage);
 
 }  // namespace sluice::http

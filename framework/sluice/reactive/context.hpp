@@ -108,6 +108,8 @@ class Context {
 /// Makes a Context the current one until the end of a block. The Context must outlive the scope.
 class ContextScope {
  public:
+  /// Makes the empty one current, for work that outlives the request that happens to start it.
+  ContextScope() noexcept : outer_(std::exchange(detail::this_thread.context, nullptr)) {}
   explicit ContextScope(const Context& context) noexcept
       : outer_(std::exchange(detail::this_thread.context, context.data_.get())) {}
   explicit ContextScope(Context&&) = delete;

@@ -27,7 +27,8 @@ std::string ServerRequest::id() const { return std::string(detail::trace_of(*sta
 std::vector<std::string> ServerRequest::query_params(std::string_view name) const {
   std::vector<std::string> values;
   std::string_view rest = query();
-  while (auto value = http::take_query_value(rest, name)) values.push_back(std::move(*value));
+  std::string storage;
+  while (const auto value = http::take_query_value(rest, name, storage)) values.emplace_back(*value);
   return values;
 }
 
@@ -51,7 +52,8 @@ std::string ServerRequest::path_text(std::string_view name) const {
 
 std::optional<std::string> ServerRequest::query_text(std::string_view name) const {
   std::string_view rest = query();
-  return http::take_query_value(rest, name);
+  std::string storage;
+  return std::optional<std::string>(http::take_query_value(rest, name, storage));
 }
 
 void ServerRequest::throw_bad_value(std::string_view name, std::string expectation) {

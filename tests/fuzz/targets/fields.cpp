@@ -50,9 +50,10 @@ void check_path(std::string_view text) {
 void check_query(std::string_view text) {
   const auto pairs = parse_query(text);
   std::string encoded;
+  std::string storage;
   std::string_view rest = text;
   for (const auto& [name, value] : pairs) {
-    require(take_query_value(rest, name) == value, "a look-up agrees with the list of pairs");
+    require(take_query_value(rest, name, storage) == value, "a look-up agrees with the list of pairs");
     encoded += percent_encode(name, unreserved) + '=' + percent_encode(value, unreserved) + '&';
   }
   require(parse_query(encoded) == pairs, "pairs survive encoding");

@@ -68,8 +68,7 @@ class ConnectionPool::Slot final : public Pooled, public ListLink, private Diall
   }
 
   void watch_idleness() noexcept {
-    const Context none;
-    const ContextScope scope(none);
+    const ContextScope no_context;
     idle_limit_.start_at(idle_until_);
   }
 
@@ -147,8 +146,7 @@ PoolWaiter& ConnectionPool::next_waiter() noexcept {
 }
 
 void ConnectionPool::serve_later() noexcept {
-  const Context none;
-  const ContextScope scope(none);
+  const ContextScope no_context;
   serving_.schedule();
 }
 

@@ -42,8 +42,7 @@ bool run_blocking(sluice::detail::Function<void()> task) noexcept {
     const std::shared_ptr<WorkerPool> threads = blocking_threads().lock();
     if (!threads) return;
     const sluice::detail::Lease thread = threads->lease();
-    const Context none;
-    const ContextScope scope(none);
+    const ContextScope no_context;
     // The claim goes along, so that the pool counts the thread as busy and starts another for the next task.
     is_posted = thread.mailbox->post([claim = thread.claim, task = std::move(task)] { task(); });
   });

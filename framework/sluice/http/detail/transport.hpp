@@ -13,8 +13,7 @@ namespace sluice::http {
 
 /// Schedules a connection's own job, outside the Context of whichever pipeline happened to wake it.
 inline void settle_at_end_of_turn(detail::Job& job) noexcept {
-  const Context none;
-  const ContextScope scope(none);
+  const ContextScope no_context;
   job.schedule_at_end_of_turn();
 }
 

@@ -83,8 +83,7 @@ void ClientSession::on_call_cancelled(bool was_unanswered) noexcept {
   owes_report_ = true;
   if (!was_unanswered || silence_.running() || !failure_.empty()) return;
   nghttp2_submit_ping(native(), NGHTTP2_FLAG_NONE, nullptr);
-  const Context none;
-  const ContextScope scope(none);
+  const ContextScope no_context;
   silence_.start(ping_timeout_);
 }
 

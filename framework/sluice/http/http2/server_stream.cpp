@@ -201,14 +201,13 @@ Instant ServerStream::body_deadline() const noexcept {
 
 Instant ServerStream::write_deadline() const noexcept {
   const bool waits = starved_since_ != Instant::max();
-  return waits ? detail::after(starved_since_, connection().limits_.write_timeout) : Instant::max();
+  return waits ? detail::after(starved_since_, connection().limits_.write_timeout) : reset_due_;
 }
 
 void ServerStream::watch_deadlines() noexcept {
   const Instant deadline = std::min(body_deadline(), write_deadline());
   if (deadline >= timer_.deadline()) return;
-  const Context none;
-  const ContextScope scope(none);
+  const ContextScope no_context;
   timer_.start_at(deadline);
 }
 

@@ -31,7 +31,7 @@ class ServerStream final : public Stream, private Exchange {
   bool on_bad_field(std::string_view name, std::string_view value) noexcept override;
   void on_fields_end() noexcept override;
   void advance() noexcept override;
-  void on_starved() noexcept override { watch_deadlines(); }
+  void on_new_deadline() noexcept override { watch_deadlines(); }
 
   // Exchange
   void read_body(BodyReader& reader) noexcept override;

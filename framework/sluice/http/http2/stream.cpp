@@ -55,7 +55,7 @@ void Stream::abort_output() noexcept {
 void Stream::reset(std::uint32_t error_code) noexcept {
   if (std::exchange(sending_, Sending::reset) == Sending::reset || closed_) return;
   sender_.unlink();
-  starved_since_ = Instant::max();
+  starved_since_ = reset_due_ = Instant::max();
   nghttp2_submit_rst_stream(session_.native(), NGHTTP2_FLAG_NONE, id_, error_code);
   session_.settle_later();
 }
@@ -110,7 +110,7 @@ void Stream::on_closed(std::uint32_t error_code) noexcept {
   closed_ = true;
   close_code_ = error_code;
   allowance_ = 0;
-  starved_since_ = Instant::max();
+  starved_since_ = reset_due_ = Instant::max();
   sender_.unlink();
   session_.news_.push_back(newsworthy_);
 }
@@ -129,8 +129,14 @@ void Stream::after_sending(bool all_taken, Instant now) noexcept {
     last_sent_ = now;
     starved_since_ = Instant::max();
   }
-  if (sending_ == Sending::aborting && ((all_taken && unsent() == 0) || session_.is_in_a_hurry())) {
-    return reset(NGHTTP2_INTERNAL_ERROR);
+  if (sending_ == Sending::aborting && session_.is_in_a_hurry()) return reset(NGHTTP2_INTERNAL_ERROR);
+  if (sending_ == Sending::aborting && all_taken && unsent() == 0) {
+    // Chromium drops the bytes that a reset follows closely, such as the event that tells of the failure.
+    constexpr Duration time_to_read = std::chrono::milliseconds(50);
+    sender_.unlink();
+    starved_since_ = Instant::max();
+    reset_due_ = last_sent_ + time_to_read;
+    return on_new_deadline();
   }
   if (sending_ == Sending::head_only && !all_taken) return;
   if (sending_ == Sending::head_only || sending_ == Sending::finished) {
@@ -148,7 +154,7 @@ void Stream::after_sending(bool all_taken, Instant now) noexcept {
     if (window == 0 && sending_ != Sending::aborting) sender_.unlink();
     // Waiting behind other streams for the connection's window is not a stall.
     starved_since_ = window > 0 && session_.progressed_ ? now : std::min(starved_since_, now);
-    return on_starved();
+    return on_new_deadline();
   }
   starved_since_ = Instant::max();
   if (!all_taken) return;

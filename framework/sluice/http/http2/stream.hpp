@@ -56,8 +56,8 @@ class Stream : public detail::Pooled {
 
   /// Acts on whatever has happened. Only here may a stream call the layer above.
   virtual void advance() noexcept = 0;
-  /// It has more to send, and the peer's window is shut.
-  virtual void on_starved() noexcept {}
+  /// `starved_since_` or `reset_due_` has been set.
+  virtual void on_new_deadline() noexcept {}
 
   /// Has `advance` called this turn.
   void wake() noexcept;
@@ -95,6 +95,8 @@ class Stream : public detail::Pooled {
   Instant last_sent_;
   /// The end of time, unless it is starved.
   Instant starved_since_ = Instant::max();
+  /// For an aborted body whose last bytes have gone.
+  Instant reset_due_ = Instant::max();
   Sending sending_ = Sending::not_begun;
   bool input_ended_ = false;
   /// Whether it closed because its connection did.

@@ -46,7 +46,8 @@ class Item {
   template <class T>
   T& as() const noexcept {
     assert(is<T>());
-    return *static_cast<T*>(address_);
+    // Otherwise GCC 16 warns about the elements of receivers that it only guesses might be called.
+    return *std::launder(static_cast<T*>(address_));
   }
 
   template <class T>

@@ -25,8 +25,7 @@ class RootHandle final : public Subscription, public std::enable_shared_from_thi
  private:
   template <class F>
   void with_root(F action) {
-    const Context none;
-    const ContextScope scope(none);
+    const ContextScope no_context;
     if (!home->is_current()) {
       home->post([self = shared_from_this(), action] { self->with_root(action); });
     } else if (root != nullptr) {
@@ -134,8 +133,7 @@ void RootHandle::cancel() {
 Disposable subscribe(Source source, std::unique_ptr<Consumer> consumer) {
   std::shared_ptr<RootHandle> handle;
   run_on_a_worker([&] {
-    const Context none;
-    const ContextScope scope(none);
+    const ContextScope no_context;
     handle = std::make_shared<RootHandle>();
     (new ConsumerRoot(handle, std::move(consumer)))->begin(std::move(source));
   });

@@ -11,8 +11,7 @@ void post_to_redis_loop(detail::Function<void()> task) {
     return new std::shared_ptr<detail::Mailbox>(loop.mailbox());
   }();
   // Connections are shared, so their timers and log lines must not carry one caller's Context.
-  const Context none;
-  const ContextScope scope(none);
+  const ContextScope no_context;
   (*mailbox)->post(std::move(task));
 }
 

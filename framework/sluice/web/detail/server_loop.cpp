@@ -27,8 +27,7 @@ void ServerLoop::adopt(io::Descriptor socket, const io::Address& peer) {
 }
 
 void ServerLoop::shut_down() {
-  const Context none;
-  const ContextScope scope(none);
+  const ContextScope no_context;
   loop_.mailbox()->post([this] { begin_shutdown(); });
 }
 

@@ -2,18 +2,7 @@
 
 #include <sluice/http/url.hpp>
 
-#include <algorithm>
-
 namespace sluice::detail {
-namespace {
-
-std::string_view decoded_query_text(std::string_view text, std::string& storage) {
-  const bool is_plain = std::none_of(text.begin(), text.end(), [](char c) { return c == '%' || c == '+'; });
-  if (is_plain) return text;
-  return storage = http::decode_query_text(text);
-}
-
-}  // namespace
 
 std::optional<std::string_view> TextValues::next() {
   if (pairs_ != nullptr) return next_in_pairs();
@@ -44,12 +33,10 @@ void TextValues::report_missing(const std::string& expectation, FieldErrors& err
 
 std::optional<std::string_view> TextValues::next_in_query() {
   const std::string_view query = request_->query();
-  for (std::string_view rest = query.substr(position_); !rest.empty();) {
-    std::string_view pair = http::take_until(rest, '&');
-    position_ = query.size() - rest.size();
-    if (decoded_query_text(http::take_until(pair, '='), decoded_) == name_) return decoded_query_text(pair, decoded_);
-  }
-  return std::nullopt;
+  std::string_view rest = query.substr(position_);
+  const std::optional<std::string_view> value = http::take_query_value(rest, name_, decoded_);
+  position_ = query.size() - rest.size();
+  return value;
 }
 
 std::optional<std::string_view> TextValues::next_in_headers() {

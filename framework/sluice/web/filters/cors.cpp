@@ -14,7 +14,8 @@ std::string canonical_origin(std::string_view given) {
   if (origin.ends_with('/')) origin.pop_back();
   if (origin == "*" || origin == "null") return origin;
   const std::size_t scheme_end = origin.find("://");
-  std::string_view host = scheme_end == std::string::npos ? "" : std::string_view(origin).substr(scheme_end + 3);
+  std::string_view host =
+      std::string_view(origin).substr(scheme_end == std::string::npos ? origin.size() : scheme_end + 3);
   if (host.starts_with("*.")) host.remove_prefix(2);
   if (host.empty() || host.find('*') != std::string_view::npos || !http::is_valid_host(host)) {
     throw std::invalid_argument("cors: " + http::in_quotes(given) + " is not an origin such as https://shop.example");

@@ -12,8 +12,7 @@ using detail::LoopMetrics;
 class LagProbe final : public detail::Root {
  public:
   explicit LagProbe(std::shared_ptr<LoopMetrics> metrics) : metrics_(std::move(metrics)) {
-    const Context none;
-    const ContextScope scope(none);
+    const ContextScope no_context;
     start();
   }
 

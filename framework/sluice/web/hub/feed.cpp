@@ -56,8 +56,7 @@ void Feed::remove(Watch& watch) noexcept {
 
 void Feed::notify() noexcept {
   // The publisher's Context is nothing to do with the subscribers.
-  const Context none;
-  const ContextScope scope(none);
+  const ContextScope no_context;
   if (home_->is_current()) return turn_.schedule();
   home_->post([self = self_] {
     if (*self != nullptr) (*self)->turn_.schedule();

@@ -82,8 +82,7 @@ class MemoryExchange final : public Carrier, public http::Exchange {
   }
 
   void settle_later() noexcept {
-    const Context none;
-    const ContextScope scope(none);
+    const ContextScope no_context;
     settling_.schedule();
   }
 
