@@ -178,7 +178,8 @@ TEST_CASE("scripts are read from a folder by their names") {
 
   for (const char* name : {"twice/1_a.sql", "twice/01_b.sql", "unnumbered/items.sql", "dotted/V1.1__a.sql"})
     folder.write(name, "x");
-  for (const char* bad : {"twice", "unnumbered", "dotted", "missing"})
+  folder.write("scriptless/001_items.sql.txt", "x");
+  for (const char* bad : {"twice", "unnumbered", "dotted", "scriptless", "missing"})
     CHECK_THROWS_AS(read_migrations(folder / bad), MigrationError);
 }
 

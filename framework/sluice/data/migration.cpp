@@ -53,6 +53,7 @@ std::vector<Migration> read_migrations(const std::string& folder) {
   } catch (const std::filesystem::filesystem_error& fault) {
     throw MigrationError("cannot read the scripts in " + folder + ": " + fault.code().message());
   }
+  if (found.empty()) throw MigrationError(folder + " has no .sql files");
   std::vector<Migration> migrations;
   migrations.reserve(found.size());
   for (auto& [version, migration] : found) migrations.push_back(std::move(migration));

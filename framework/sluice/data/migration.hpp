@@ -18,7 +18,8 @@ struct Migration {
 };
 
 /// Reads a folder's `.sql` files, which are named as in `001_products.sql` or `V1__products.sql`. One that ends in
-/// `.sqlite.sql` or `.postgres.sql` is for that engine. It blocks, so call it at start-up. Throws MigrationError.
+/// `.sqlite.sql` or `.postgres.sql` is for that engine. It blocks, so call it at start-up. Throws MigrationError,
+/// also for a folder with no scripts, which is most likely the wrong one.
 std::vector<Migration> read_migrations(const std::string& folder);
 
 }  // namespace sluice::data
