@@ -74,8 +74,8 @@ TEST_CASE("a stream's window is its demand, and a stalled stream does not hold u
 
 TEST_CASE("streams that run flat out all get their share, and leave room for a request") {
   Multiplexed app({}, 100'000'000);
-  std::vector<int> ids;
-  for (int opened = 0; opened < 5; ++opened) ids.push_back(app.client.queue("GET", "/flood", wants_events));
+  std::vector<int> ids(5);
+  for (int& id : ids) id = app.client.queue("GET", "/flood", wants_events);
   for (const int id : ids) {
     while (app.client.stream(id).body.size() < 500'000) REQUIRE(app.client.receive());
   }

@@ -139,9 +139,9 @@ TEST_CASE("postgres: over TLS the server is verified, and rows stream and are ca
 TEST_CASE("postgres: an answer is read to its end when a proxy's TLS records are larger than libpq's reads") {
   const support::Authority authority;
   const support::Authority::Issued issued = authority.issue();
-  support::Process relay(
-      {.command = {support::find_program("python3").value(), SLUICE_TESTS_DIR "/data/postgres/tls_relay.py",
-                   issued.certificate, issued.key, std::to_string(PostgresServer::shared().port.number())}});
+  const std::string script = SLUICE_TESTS_DIR "/data/postgres/tls_relay.py";
+  support::Process relay({.command = {support::find_program("python3").value(), script, issued.certificate, issued.key,
+                                      std::to_string(PostgresServer::shared().port.number())}});
   const Database db(
       {.url = "postgres://127.0.0.1:" + relay.read_until('\n').value() + "/postgres?sslmode=require&gssencmode=disable",
        .user = std::string(PostgresServer::user),

@@ -32,9 +32,10 @@ PostgresServer::~PostgresServer() {
 }
 
 void PostgresServer::start() {
+  const std::string script = SLUICE_TESTS_DIR "/support/run-postgres";
   process_.emplace(support::Process::Options{
-      .command = {SLUICE_TESTS_DIR "/support/run-postgres", folder_ / "", std::to_string(port.number()), "--fsync=off",
-                  "--autovacuum=off", "--shared_buffers=32MB", "--dynamic_shared_memory_type=mmap"},
+      .command = {script, folder_ / "", std::to_string(port.number()), "--fsync=off", "--autovacuum=off",
+                  "--shared_buffers=32MB", "--dynamic_shared_memory_type=mmap"},
       .connected = {}});
   const bool is_settled = support::eventually([this] {
     std::this_thread::sleep_for(std::chrono::milliseconds(20));

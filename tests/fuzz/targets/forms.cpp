@@ -67,8 +67,8 @@ void check_round_trips(std::string_view name, std::string_view value) {
 
   for (const std::string end : {"\r\n", "\n"}) {
     if ((end + std::string(value)).find(end + "--b") != std::string::npos || value.starts_with("--b")) continue;
-    const std::string part =
-        "--b" + end + "Content-Disposition: form-data; name=a" + end + end + std::string(value) + end;
+    std::string part = "--b" + end;
+    part.append("Content-Disposition: form-data; name=a").append(end).append(end).append(value).append(end);
     const std::pair<std::string, std::string> field("a", value);
     require_equal(read_form("multipart/form-data; boundary=b", part + part + "--b--", {}).elements,
                   describe_form({{field, field}, {}}), "any content without the boundary comes back as it was");

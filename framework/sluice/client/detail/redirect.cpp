@@ -19,7 +19,8 @@ bool describes_body(std::string_view name) { return http::equals_ignoring_case(n
 
 Ref<const PreparedCall> follow_redirect(const PreparedCall& call, int status, HeaderView headers) {
   const std::size_t most = call.client->settings.max_redirects;
-  if (most == 0 || !((status >= 301 && status <= 303) || status == 307 || status == 308)) return {};
+  const bool redirects = (status >= 301 && status <= 303) || status == 307 || status == 308;
+  if (most == 0 || !redirects) return {};
   const std::optional<std::string_view> location = headers.find("location");
   if (!location) return {};
   if (call.redirects == most) throw std::runtime_error("there were more than " + std::to_string(most));

@@ -62,8 +62,10 @@ struct Allocator {
   template <class U>
   Allocator(const Allocator<U>& /*other*/) noexcept {}
 
+  // NOLINTBEGIN(bugprone-sizeof-expression): T may be a pointer
   T* allocate(std::size_t count) { return static_cast<T*>(pool::allocate(count * sizeof(T))); }
-  void deallocate(T* block, std::size_t count) noexcept { pool::release(block, count * sizeof(T)); }
+  void deallocate(T* block, std::size_t count) noexcept { pool::release(static_cast<void*>(block), count * sizeof(T)); }
+  // NOLINTEND(bugprone-sizeof-expression)
   bool operator==(const Allocator&) const = default;
 };
 

@@ -131,8 +131,9 @@ class SettingsLoader {
       if (argument.starts_with('-')) {
         const bool lacks_equals = std::find(known.begin(), known.end(), name) != known.end() && name != argument &&
                                   argument[name.size()] != '=';
-        writer_.errors.push_back(
-            name + (lacks_equals ? ": write " + name + "=value" : ": unknown flag" + suggestion(name, known)));
+        const std::string advice =
+            lacks_equals ? ": write " + name + "=value" : ": unknown flag" + suggestion(name, known);
+        writer_.errors.push_back(name + advice);
       } else if (!may_be_its_value) {
         writer_.errors.push_back("unexpected argument " + http::in_quotes(name == argument ? name : name + "...") +
                                  "; write --name=value");
