@@ -1,4 +1,4 @@
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(sluice VERSION 0.1.0 DESCRIPTION "A reactive web microframework" LANGUAGES C CXX)
 
 option(SLUICE_BUILD_APPS "Build the sample apps" ${PROJECT_IS_TOP_LEVEL})
@@ -16,6 +16,7 @@ if(PROJECT_IS_TOP_LEVEL)
   set(CMAKE_CXX_EXTENSIONS OFF)
   set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
 endif()
+# Sluice has no modules, and scanning for them would rule out the batches below.
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 # Most sources are small, so compiling them in batches is several times faster, and lets more calls be inlined.
 if(NOT DEFINED CMAKE_UNITY_BUILD)
@@ -24,6 +25,7 @@ endif()
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 20)
 
 list(PREPEND CMAKE_MODULE_PATH "${PROJECT_SOURCE_DIR}/cmake")
+include(SluiceCompiler)
 include(SluiceTargets)
 
 if(SLUICE_INSTALL)

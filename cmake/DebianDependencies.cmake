@@ -21,7 +21,8 @@ set(debian_ZLIB zlib1g-dev)
 # These change their binary interface between versions, and the static libraries fit only the one that built them.
 set(pinned libhiredis-dev libllhttp-dev libre2-dev libsimdjson-dev libspdlog-dev libyaml-cpp-dev)
 
-set(depends "cmake (>= 3.25)" "g++ (>= 4:12)")
+# The compiler and CMake are not listed: Debian's are too old, so they come from elsewhere.
+set(depends "")
 foreach(package IN LISTS CPACK_SLUICE_PACKAGES)
   if(NOT DEFINED debian_${package})
     message(FATAL_ERROR "Name the Debian package that provides ${package} in ${CMAKE_CURRENT_LIST_FILE}.")

@@ -32,7 +32,7 @@ configure_file(cmake/sluice-config.cmake.in sluice-config.cmake @ONLY)
 write_basic_package_version_file(sluice-config-version.cmake COMPATIBILITY SameMinorVersion)
 file(GLOB find_modules CONFIGURE_DEPENDS cmake/Find*.cmake)
 install(FILES "${PROJECT_BINARY_DIR}/sluice-config.cmake" "${PROJECT_BINARY_DIR}/sluice-config-version.cmake"
-              ${find_modules} DESTINATION "${package_folder}")
+              cmake/SluiceCompiler.cmake ${find_modules} DESTINATION "${package_folder}")
 install(DIRECTORY framework/sluice TYPE INCLUDE FILES_MATCHING PATTERN *.hpp)
 install(FILES README.md CHANGELOG.md LICENSE TYPE DOC)
 install(DIRECTORY docs TYPE DOC)

@@ -1,14 +1,10 @@
 # How Sluice declares its own targets. Nothing here reaches a project that uses Sluice.
 
-# Newer versions of CMake have renamed the target, and warn about the old name.
-set(sluice_sqlite $<IF:$<TARGET_EXISTS:SQLite3::SQLite3>,SQLite3::SQLite3,SQLite::SQLite3>)
-
 function(sluice_set_warnings target)
-  # At -O3 GCC 12 gives false -Wrestrict warnings for plain string concatenation, and in a unity build
-  # it takes a source file for a header.
+  # In a unity build, GCC's -Wsubobject-linkage takes a source file for a header.
   target_compile_options(${target} PRIVATE -Wall -Wextra -Wpedantic -Wno-missing-field-initializers
-                         $<$<CXX_COMPILER_ID:GNU>:-Wno-restrict -Wno-subobject-linkage>
-                         $<$<BOOL:${SLUICE_WARNINGS_AS_ERRORS}>:-Werror>)
+                         $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+  set_target_properties(${target} PROPERTIES COMPILE_WARNING_AS_ERROR "${SLUICE_WARNINGS_AS_ERRORS}")
 endfunction()
 
 # Adds each folder under `parent` that has a CMakeLists.txt.
@@ -54,7 +50,7 @@ function(sluice_add_layer name)
   list(TRANSFORM arg_USES PREPEND sluice::)
   target_link_libraries(sluice_${name} PUBLIC ${arg_USES} PRIVATE ${arg_LIBRARIES})
   target_include_directories(sluice_${name} PUBLIC "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/framework>")
-  target_compile_features(sluice_${name} PUBLIC cxx_std_20)
+  target_compile_features(sluice_${name} PUBLIC cxx_std_23)
   # GCC otherwise copies a two-word value as one vector just after storing its halves, which stalls the processor.
   target_compile_options(sluice_${name} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-fno-tree-slp-vectorize>)
   sluice_set_warnings(sluice_${name})
@@ -90,21 +86,16 @@ endfunction()
 # Registers a test that `source`, compiled with -D<case>, stops at a static_assert matching `message`.
 function(sluice_add_compile_failure source case message)
   add_test(NAME refuses-${case}
-           COMMAND ${CMAKE_CXX_COMPILER} -std=c++20 -fsyntax-only -D${case}
+           COMMAND ${CMAKE_CXX_COMPILER} -std=c++23 -fsyntax-only -D${case}
                    "-I${PROJECT_SOURCE_DIR}/framework" "${CMAKE_CURRENT_SOURCE_DIR}/${source}")
   set_tests_properties(refuses-${case} PROPERTIES LABELS compile
                        PASS_REGULAR_EXPRESSION "static.assert[^\n]*${message}")
 endfunction()
 
-# Registers a Python script, with any arguments, as a test. Unless LABEL says otherwise it has the label `compile`,
-# which the sanitizer runs leave out.
+# Registers a Python script, with any arguments, as a test. The sanitizer runs leave out its label, `compile`.
 function(sluice_add_script_test name script)
-  cmake_parse_arguments(PARSE_ARGV 2 arg "" "LABEL" "")
-  if(NOT arg_LABEL)
-    set(arg_LABEL compile)
-  endif()
-  add_test(NAME ${name} COMMAND python3 -B "${CMAKE_CURRENT_SOURCE_DIR}/${script}" ${arg_UNPARSED_ARGUMENTS})
-  set_tests_properties(${name} PROPERTIES LABELS ${arg_LABEL} TIMEOUT 1200 ENVIRONMENT "CXX=${CMAKE_CXX_COMPILER}")
+  add_test(NAME ${name} COMMAND python3 -B "${CMAKE_CURRENT_SOURCE_DIR}/${script}" ${ARGN})
+  set_tests_properties(${name} PROPERTIES LABELS compile TIMEOUT 1200 ENVIRONMENT "CXX=${CMAKE_CXX_COMPILER}")
 endfunction()
 
 # Builds the program <name>-server from `source`, and gives <name>-tests its path as SERVER_PROGRAM.

@@ -68,7 +68,7 @@ class FetchContentTest(OutsideTest):
     def assert_no_flag_leaked(self, project: Project) -> None:
         (command,) = (command for command in project.commands() if str(project.folder / "main.cpp") in command)
         flags = {word for word in command if word.startswith("-")}
-        self.assertEqual(flags - {"-std=gnu++20", "-MD", "-MT", "-MF", "-o", "-c"}, {"-isystem"})
+        self.assertEqual(flags - {"-std=gnu++23", "-MD", "-MT", "-MF", "-o", "-c"}, {"-isystem"})
 
 
 if __name__ == "__main__":

@@ -28,7 +28,7 @@ class InstallTest(OutsideTest):
     def test_a_layer_that_cannot_be_used_is_refused_with_the_reason(self) -> None:
         found = self.install()
         for layer, reason in ("web", "sluice::io needs libuv"), ("ftp", "was built without sluice::ftp"):
-            project = self.example("cmake_minimum_required(VERSION 3.25)\nproject(service CXX)\n"
+            project = self.example("cmake_minimum_required(VERSION 4.4)\nproject(service CXX)\n"
                                    f"find_package(sluice REQUIRED COMPONENTS {layer})\n")
             with self.assertRaisesRegex(AssertionError, reason):
                 project.configure(found, *without("libuv"))

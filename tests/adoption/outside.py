@@ -75,7 +75,7 @@ class OutsideTest(unittest.TestCase):
         """For each layer, a program that finds only that layer and links all of its code."""
         project = Project(self.scratch / "layers")
         project.write("main.cpp", "int main() {}\n")
-        project.write("CMakeLists.txt", "cmake_minimum_required(VERSION 3.25)\nproject(layers CXX)\n"
+        project.write("CMakeLists.txt", "cmake_minimum_required(VERSION 4.4)\nproject(layers CXX)\n"
                       + "".join(f"add_subdirectory({layer})\n" for layer in LAYERS))
         for layer in LAYERS:
             project.write(f"{layer}/CMakeLists.txt", f"""

@@ -31,7 +31,7 @@ struct Listening {
   std::uint16_t port = 0;
 };
 
-bool has_text(const std::string& output, std::string_view part) { return output.find(part) != std::string::npos; }
+bool has_text(const std::string& output, std::string_view part) { return output.contains(part); }
 
 }  // namespace
 

@@ -56,7 +56,7 @@ inline std::string outcome_of(const RequestSpec& request) { return Pending(text_
 /// Each as in `7=name`.
 Flux<std::string> items_of(const ResponseSpec& answer);
 
-inline bool has(std::string_view text, std::string_view part) { return text.find(part) != std::string_view::npos; }
+inline bool has(std::string_view text, std::string_view part) { return text.contains(part); }
 
 /// A client, and the scripted server that is its base URL.
 struct Scene {

@@ -4,11 +4,7 @@
 using sluice::Flux;
 using sluice::Mono;
 
-#if defined(MONO_COROUTINE_ON_GCC_12)
-Mono<int> mistake() { co_return 1; }
-#elif defined(FLUX_COROUTINE_ON_GCC_12)
-Flux<int> mistake() { co_yield 1; }
-#elif defined(AWAITING_A_FLUX)
+#if defined(AWAITING_A_FLUX)
 Mono<void> mistake(Flux<int> numbers) { co_await numbers; }
 #elif defined(AWAITING_A_FOREIGN_TYPE)
 Mono<void> mistake() { co_await std::suspend_always(); }

@@ -59,7 +59,7 @@ TEST_CASE("a read times out behind busy reading threads, as does a stream's next
     CHECK(failure(shop.items.find_by_id(1)) == Failure{"TimeoutError", "reading threads"});
     shop.add("written meanwhile").block();
     stream->subscription()->request(100'000);
-    CHECK(eventually([&] { return stream->signals().find("acquire_timeout") != std::string::npos; }));
+    CHECK(eventually([&] { return stream->signals().contains("acquire_timeout"); }));
     CHECK(shop.db.statistics().in_use == 2);
   }
   CHECK(shop.settles());

@@ -16,12 +16,11 @@ from pathlib import Path
 
 from manual import CHECKOUT, PAGES, Block, blocks
 
-FLAGS = ["-std=c++20", "-fsyntax-only", "-Wall", "-Wextra", "-Werror", "-Wno-missing-field-initializers", "-Wno-unused",
+FLAGS = ["-std=c++23", "-fsyntax-only", "-Wall", "-Wextra", "-Werror", "-Wno-missing-field-initializers", "-Wno-unused",
          "-Wno-unused-parameter", "-Wunused-result", f"-I{CHECKOUT}/framework", "-xc++", "-"]
 
 DECLARATION = re.compile(r"(#include|class|enum|namespace|struct|template|using|TEST_CASE)\b"
                          r"|[\w:]+(<.*>)?[&*]? +\w+\([^()]*\) *\{")
-COROUTINE = re.compile(r"\bco_(await|return|yield)\b")
 SPECIALISATION = re.compile(r"^template *<.*> *struct sluice::", re.M)
 NOT_CODE = re.compile(r'''R"\(.*?\)"|"(\\.|[^"\\])*"|(?<!\w)'(\\.|[^'\\])'|//[^\n]*''', re.S)
 
@@ -58,9 +57,8 @@ def page_source(page: Path) -> tuple[str, str]:
                 declarations += placed.replace("int main(", f"int main_at_{line}(")
             else:
                 statements += placed
-        condition = "SLUICE_HAS_COROUTINES" if COROUTINE.search(sample.code) else "1"
-        code += (f"#if {condition}\n{declarations}"
-                 f"int sample_at_{sample.first_line}(int argc, char** argv) {{\n{statements}return 0;\n}}\n#endif\n")
+        code += (f"{declarations}"
+                 f"int sample_at_{sample.first_line}(int argc, char** argv) {{\n{statements}return 0;\n}}\n")
     return includes, code
 
 
@@ -91,10 +89,7 @@ def compile_errors(pages: list[Path]) -> str:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("pages", nargs="*", type=Path, default=PAGES)
-    parser.add_argument("--coroutines", action="store_true", help="take only the pages that have a coroutine")
-    options = parser.parse_args()
-    pages = [page for page in options.pages
-             if any(not options.coroutines or COROUTINE.search(sample.code) for sample in samples(page))]
+    pages = [page for page in parser.parse_args().pages if samples(page)]
     errors = compile_errors(pages) if pages else "There are no samples.\n"
     print(errors or f"Compiled {sum(len(samples(page)) for page in pages)} samples from {len(pages)} pages.")
     return 1 if errors else 0

@@ -133,7 +133,7 @@ TEST_CASE("a stream whose upstream breaks is aborted, and one whose upstream is 
   const auto check_aborted = [](support::Client& browser) {
     const std::string rest = browser.read_rest();
     CHECK_FALSE(browser.finished());
-    CHECK(rest.find("sluice-end") == std::string::npos);
+    CHECK(!rest.contains("sluice-end"));
   };
   std::optional<Server> upstream = start_student_source(port.number(), 1);
   support::Client streaming = web.send("GET", "/students");

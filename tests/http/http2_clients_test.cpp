@@ -67,8 +67,8 @@ TEST_CASE("nghttp and h2load get every answer, with small windows and many strea
                                                  "--data", app.folder / "upload", app.url("/echo")});
     CHECK((echoed == support::numbered_text(1'000'000)));
     const std::string report = output_of_client({"h2load", "-n", "2000", "-c", "4", "-m", "200", app.url("/hello")});
-    CHECK(report.find("2000 succeeded, 0 failed") != std::string::npos);
-    CHECK(report.find("(10000) data") != std::string::npos);
+    CHECK(report.contains("2000 succeeded, 0 failed"));
+    CHECK(report.contains("(10000) data"));
   }
 }
 

@@ -191,7 +191,7 @@ TEST_CASE("an opening or a head that stops arriving ends the connection") {
     std::string answer;
     while (app.wire.receive(answer)) {
     }
-    CHECK(answer.find("Hello") == std::string::npos);
+    CHECK(!answer.contains("Hello"));
     CHECK(app.client.stream(id).heads.empty());
   }
 }

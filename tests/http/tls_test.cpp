@@ -68,7 +68,7 @@ TEST_CASE("a server speaks TLS 1.2 and 1.3, with either version of HTTP") {
   CHECK(fetch_with_curl(server, authority, {"--no-alpn"}) == "https nobody");
   support::Process old({.command = {support::find_program("openssl").value(), "s_client", "-tls1_1", "-cipher",
                                     "ALL:@SECLEVEL=0", "-connect", "127.0.0.1:" + std::to_string(server.port())}});
-  CHECK(old.read_rest().find("alert protocol version") != std::string::npos);
+  CHECK(old.read_rest().contains("alert protocol version"));
 }
 
 TEST_CASE("plain HTTP on a TLS port is told so, and a handshake that stalls is closed") {

@@ -31,7 +31,7 @@ struct Customer : Entity {
 class Email {
  public:
   explicit Email(std::string_view text) : text_(text) {
-    if (text.find('@') == std::string_view::npos) throw std::invalid_argument("not an address:\n" + text_);
+    if (!text.contains('@')) throw std::invalid_argument("not an address:\n" + text_);
   }
   const std::string& text() const { return text_; }
 

@@ -73,7 +73,7 @@ TEST_CASE("any bytes are written as one line that reads back as their repaired f
     out.append(std::string(used, ' '));
     json::write(std::string_view(exact.data(), exact.size()), out);
     REQUIRE(out.size() <= out.capacity());
-    REQUIRE(out.view().find('\n') == std::string_view::npos);
+    REQUIRE(!out.view().contains('\n'));
     REQUIRE(parsed<std::string>(out.view()) == repaired(text));
   }
 }

@@ -18,7 +18,7 @@ TEST_CASE("with no descriptor left, open connections are served, new ones wait, 
 
   std::vector<Client> waiting;
   while (waiting.size() < 50) waiting.emplace_back(server.connect()).send_request("GET", "/ping");
-  CHECK(server.read_up_to("connections are waiting").find("Too many open files") != std::string::npos);
+  CHECK(server.read_up_to("connections are waiting").contains("Too many open files"));
   CHECK(open.request("GET", "/ping").body == "pong");
   CHECK(open.request("GET", "/files/server.cpp").status >= 500);
 
@@ -103,8 +103,8 @@ TEST_CASE("once a blocked log is read again it says how many lines it dropped, a
   server.read_up_to("number=19999");
   server.process.signal(SIGTERM);
   const std::string rest = server.process.read_rest();
-  CHECK(rest.find("log lines were dropped") != std::string::npos);
-  CHECK(rest.find("stopping") != std::string::npos);
+  CHECK(rest.contains("log lines were dropped"));
+  CHECK(rest.contains("stopping"));
   CHECK(server.process.wait() == 0);
 }
 

@@ -174,7 +174,7 @@ TEST_CASE("a hub's history keeps to its limit beside a subscriber that never rea
 
 TEST_CASE("a settings file without end is refused") {
   support::Process program({.command = {SERVER_PROGRAM, "--config", "/dev/zero"}});
-  CHECK(program.read_rest().find("1 MiB") != std::string::npos);
+  CHECK(program.read_rest().contains("1 MiB"));
   CHECK(program.wait() == 2);
 }
 

@@ -16,7 +16,7 @@ std::shared_ptr<support::Recorder> listen_to(const Flux<int>& stream, Demand dem
 }
 
 bool heard(const std::shared_ptr<support::Recorder>& recorder, const char* part) {
-  return recorder->signals().find(part) != std::string::npos;
+  return recorder->signals().contains(part);
 }
 
 /// Each window's elements as the digits of one number.

@@ -13,7 +13,7 @@ std::string require_program(const std::string& name) {
 void await_line(support::Process& child, std::string_view text) {
   std::string output;
   while (const std::optional<std::string> line = child.read_until('\n')) {
-    if (line->find(text) != std::string::npos) return;
+    if (line->contains(text)) return;
     output += *line + '\n';
   }
   throw std::runtime_error("a server did not start:\n" + output);

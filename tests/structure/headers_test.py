@@ -8,7 +8,7 @@ from includes import FRAMEWORK, Includes, read_includes, seen_by_users
 
 
 def compile_errors(source: str) -> str:
-    command = [os.environ.get("CXX", "c++"), "-std=c++20", "-fsyntax-only", f"-I{FRAMEWORK}", "-xc++", "-"]
+    command = [os.environ.get("CXX", "c++"), "-std=c++23", "-fsyntax-only", f"-I{FRAMEWORK}", "-xc++", "-"]
     result = subprocess.run(command, input=source, capture_output=True, text=True)
     return "" if result.returncode == 0 else result.stderr or "the compiler failed"
 

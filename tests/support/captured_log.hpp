@@ -29,7 +29,7 @@ class CapturedLog {
     return all;
   }
 
-  bool contains(std::string_view part) const { return text().find(part) != std::string::npos; }
+  bool contains(std::string_view part) const { return text().contains(part); }
 
  private:
   struct State {

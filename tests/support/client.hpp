@@ -18,7 +18,7 @@ struct Response {
   /// Every value under a name in any letter case, joined by `, `. Empty if there is none.
   std::string header(std::string_view name) const;
   bool has_header(std::string_view name) const;
-  bool body_has(std::string_view part) const { return body.find(part) != std::string::npos; }
+  bool body_has(std::string_view part) const { return body.contains(part); }
 
   /// Zero if the connection ended before a head arrived.
   int status = 0;

@@ -71,7 +71,7 @@ void Process::write(std::string_view bytes) const {
 }
 
 std::optional<std::string> Process::read_until(char end) {
-  while (received_.find(end) == std::string::npos) {
+  while (!received_.contains(end)) {
     if (!receive()) return std::nullopt;
   }
   std::string piece = received_.substr(0, received_.find(end));

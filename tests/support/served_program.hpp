@@ -21,7 +21,7 @@ struct ServedProgram {
   /// The next line of output that has `part` in it.
   std::string read_up_to(std::string_view part) {
     std::string line;
-    while (line.find(part) == std::string::npos) line = process.read_until('\n').value();
+    while (!line.contains(part)) line = process.read_until('\n').value();
     return line;
   }
 

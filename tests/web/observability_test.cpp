@@ -71,7 +71,7 @@ TEST_CASE("a traceparent is continued with a new span, and a malformed one start
                                  "00-" + caller_trace + "-0000000000000000-01"}) {
     const std::string fresh = web.get("/trace", {"traceparent: " + bad}).body;
     CHECK(fresh.size() == 55);
-    CHECK(fresh.find(caller_trace) == std::string::npos);
+    CHECK(!fresh.contains(caller_trace));
   }
 }
 
@@ -127,8 +127,8 @@ TEST_CASE("logging goes on when nobody reads standard error, and then says what 
   reader.join();
   close(ends[0]);
   CHECK(owned_up);
-  CHECK(written.find("line=11999\n") != std::string::npos);
-  CHECK(written.find("below the level") == std::string::npos);
+  CHECK(written.contains("line=11999\n"));
+  CHECK(!written.contains("below the level"));
 }
 
 TEST_CASE("metrics are labelled by route pattern and added up over the loops") {

@@ -252,8 +252,8 @@ TEST_CASE("a wrong route fails at start-up, saying where and why") {
   for (const auto& [routes, reason] : cases) {
     const std::string error = start_up_error(routes);
     INFO(error);
-    CHECK(error.find(reason) != std::string::npos);
-    CHECK(error.find("(router_test.cpp:") != std::string::npos);
+    CHECK(error.contains(reason));
+    CHECK(error.contains("(router_test.cpp:"));
   }
   CHECK(start_up_error(route().nest("/{id}", route().GET("/", [](Path<"id">) {}))) == "started");
   CHECK_THROWS_AS(route().produces(media::json), std::invalid_argument);

@@ -57,7 +57,7 @@ struct Shop {
 template <>
 struct sluice::json::Mapping<settings_test::Email> {
   static settings_test::Email from_json(std::string_view text) {
-    if (text.find('@') == std::string_view::npos) throw std::invalid_argument("expected an e-mail address");
+    if (!text.contains('@')) throw std::invalid_argument("expected an e-mail address");
     return {std::string(text)};
   }
 };
@@ -286,9 +286,9 @@ TEST_CASE("help lists each setting with its default, and nothing from the enviro
   const Loaded loaded({.variables = {"SLUICE_DATABASE_URL=secret"}, .flags = {"--help"}});
   for (const char* part : {"--config PATH", "--limits.max-body SIZE", "[16MiB]", "--log.format text|json", "[75s]",
                            "What / answers [Hello]", "--database.url TEXT", "[sqlite:shop.db]"}) {
-    CHECK_MESSAGE(loaded.report.help.find(part) != std::string::npos, part);
+    CHECK_MESSAGE(loaded.report.help.contains(part), part);
   }
-  CHECK(loaded.report.help.find("secret") == std::string::npos);
+  CHECK(!loaded.report.help.contains("secret"));
 }
 
 struct Clashing {

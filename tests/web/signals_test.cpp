@@ -32,7 +32,7 @@ TEST_CASE("connections are capped below the descriptor limit, and those that wai
   ServedProgram program(SLUICE_SERVED_PROGRAM, "--threads 1", "ulimit -n 64; ");
   std::vector<Client> clients;
   for (int made = 0; made < 80; ++made) clients.emplace_back(program.port).send_request("POST", "/echo", {}, "hi");
-  CHECK(program.read_up_to("connections are waiting").find("the connection limit is reached") != std::string::npos);
+  CHECK(program.read_up_to("connections are waiting").contains("the connection limit is reached"));
   for (Client& client : clients) {
     CHECK(client.read_response().body == "hi");
     client.close();

@@ -94,7 +94,7 @@ void check_fails(const std::function<void()>& expectation, std::string_view part
     CHECK(std::string_view(failure.where().file_name()) == where.file_name());
     CHECK(failure.where().line() - where.line() <= 2);
   }
-  CHECK_MESSAGE(message.find(part) != std::string::npos, message, ", at line ", where.line());
+  CHECK_MESSAGE(message.contains(part), message, ", at line ", where.line());
 }
 
 }  // namespace

@@ -51,7 +51,7 @@ bool is_libuv_lock(int descriptor, const void* caller) noexcept {
   struct stat status = {};
   Dl_info library{};
   return fstat(descriptor, &status) == 0 && S_ISFIFO(status.st_mode) && dladdr(caller, &library) != 0 &&
-         std::string_view(library.dli_fname).find("libuv.so") != std::string_view::npos;
+         std::string_view(library.dli_fname).contains("libuv.so");
 }
 
 }  // namespace sluice::detail::may_block

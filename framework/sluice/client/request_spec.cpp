@@ -6,8 +6,7 @@
 namespace sluice {
 
 std::string detail::basic_credentials(std::string_view user, std::string_view password) {
-  if (user.find(':') != std::string_view::npos)
-    throw std::invalid_argument("basic_auth: a user name cannot have a colon");
+  if (user.contains(':')) throw std::invalid_argument("basic_auth: a user name cannot have a colon");
   return "Basic " + http::encode_base64(std::string(user).append(":").append(password));
 }
 

@@ -59,7 +59,7 @@ std::size_t origin_size(std::string_view text) {
 
 /// One spelling for each host, so that origins can be compared as text.
 std::string canonical_host(std::string_view host) {
-  if (host.find(':') == std::string_view::npos) {
+  if (!host.contains(':')) {
     std::string name(host);
     for (char& c : name) c = http::to_lower(c);
     return name;
@@ -77,7 +77,7 @@ std::string_view without_outer_space(std::string_view text) {
 
 [[noreturn]] void refuse_url(std::string_view text) {
   // What comes before an @ may be a password, even with a / ? or # in it, and a query or fragment may hold a token.
-  if (text.find('@') != std::string_view::npos) {
+  if (text.contains('@')) {
     throw std::invalid_argument("a URL cannot hold a user name or password; send them with basic_auth");
   }
   throw std::invalid_argument(http::in_quotes(text.substr(0, text.find_first_of("?#"))) +
@@ -113,8 +113,7 @@ bool Url::set_origin(std::string_view origin) {
   port_ = default_port;
   const bool has_bad_port =
       !port.empty() && (std::from_chars(port.data(), port.data() + port.size(), port_).ec != std::errc() || port_ == 0);
-  const bool has_bad_host =
-      host.empty() || host.find('%') != std::string_view::npos || uri.parts.hostData.ipFuture.first != nullptr;
+  const bool has_bad_host = host.empty() || host.contains('%') || uri.parts.hostData.ipFuture.first != nullptr;
   if (has_bad_host || has_bad_port || (!secure && !http::equals_ignoring_case(scheme, "http"))) return false;
 
   text_ = (secure ? "https://" : "http://") + canonical_host(host);

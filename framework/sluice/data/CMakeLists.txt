@@ -3,4 +3,4 @@ if(NOT SLUICE_DATA)
 endif()
 
 sluice_add_layer(data USES io json PACKAGES SQLite3 PostgreSQL OpenSSL
-                 LIBRARIES ${sluice_sqlite} PostgreSQL::PostgreSQL OpenSSL::SSL)
+                 LIBRARIES SQLite3::SQLite3 PostgreSQL::PostgreSQL OpenSSL::SSL)

@@ -4,9 +4,9 @@
 
 namespace sluice::data {
 
-Sql Sql::add() && {
-  starts_another_ = true;
-  return std::move(*this);
+Sql Sql::add(this Sql self) {
+  self.starts_another_ = true;
+  return self;
 }
 
 Mono<std::int64_t> Sql::rows_updated(Where where) const {

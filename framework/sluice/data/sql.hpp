@@ -33,18 +33,13 @@ class [[nodiscard]] Sql {
 
   /// Gives `:name` a value, which is never made part of the SQL. A container is a list, for `IN (:name)`.
   template <class T>
-  Sql bind(std::string_view name, const T& value) && {
-    set(name, detail::to_values(value));
-    return std::move(*this);
-  }
-  template <class T>
-  Sql bind(std::string_view name, const T& value) const& {
-    return Sql(*this).bind(name, value);
+  Sql bind(this Sql self, std::string_view name, const T& value) {
+    self.set(name, detail::to_values(value));
+    return self;
   }
 
   /// Ends one set of values and starts another. The statement runs once for each, all or nothing.
-  Sql add() &&;
-  Sql add() const& { return Sql(*this).add(); }
+  Sql add(this Sql self);
 
   /// The only row, or empty. Fails with TooManyElementsError if there are more.
   template <class T>

@@ -38,7 +38,7 @@ std::optional<std::uint64_t> parse_position(std::string_view digits) {
 }
 
 std::optional<Selection> select_range(std::string_view range, std::uint64_t size) {
-  if (!equals_ignoring_case(trim(take_until(range, '=')), "bytes") || range.find('-') == std::string_view::npos) {
+  if (!equals_ignoring_case(trim(take_until(range, '=')), "bytes") || !range.contains('-')) {
     return std::nullopt;
   }
   const std::string_view from = trim(take_until(range, '-'));

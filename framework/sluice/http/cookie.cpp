@@ -53,7 +53,7 @@ std::optional<std::string> find_cookie(HeaderView headers, std::string_view name
   for (std::string_view cookies : headers.all("cookie")) {
     while (!cookies.empty()) {
       std::string_view pair = take_until(cookies, ';');
-      if (pair.find('=') == std::string_view::npos || trim(take_until(pair, '=')) != name) continue;
+      if (!pair.contains('=') || trim(take_until(pair, '=')) != name) continue;
       return decode_path_segment(unquoted(trim(pair)));
     }
   }

@@ -21,7 +21,7 @@ void write_lines(std::string_view prefix, std::string_view text, ByteBuffer& out
     more = line.size() < text.size();
     text.remove_prefix(line.size() + (more ? 1 : 0));
     if (more && line.ends_with('\r')) line.remove_suffix(1);
-    while (line.find('\r') != std::string_view::npos) write_line(prefix, take_until(line, '\r'), out);
+    while (line.contains('\r')) write_line(prefix, take_until(line, '\r'), out);
     write_line(prefix, line, out);
   }
 }

@@ -29,7 +29,7 @@ const char* RequestHead::set_target(std::string_view target) noexcept {
     path = part(target);
     return nullptr;
   }
-  if (target.find('#') != std::string_view::npos) return "the request target has a fragment";
+  if (target.contains('#')) return "the request target has a fragment";
   std::string_view location = take_until(target, '?');
   query = part(target);
   if (!location.starts_with('/') && (location != "*" || method != HttpMethod::OPTIONS)) {

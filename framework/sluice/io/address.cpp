@@ -40,7 +40,7 @@ std::optional<Address> Address::parse(std::string_view text) {
     text = text.substr(0, colon);
   }
   if (text.starts_with('[') && text.ends_with(']')) text = text.substr(1, text.size() - 2);
-  const std::string host = (text.find(':') == std::string_view::npos ? "::ffff:" : "") + std::string(text);
+  const std::string host = (!text.contains(':') ? "::ffff:" : "") + std::string(text);
   const bool valid =
       text.find_first_of(".:") != std::string_view::npos && inet_pton(AF_INET6, host.c_str(), result.bytes.data()) == 1;
   return valid ? std::optional(result) : std::nullopt;

@@ -28,7 +28,7 @@ File::Found absent_or_throw(const std::string& path) {
 }
 
 /// True of `..` too. The path starts with a slash.
-bool has_hidden_name(std::string_view path) { return path.find("/.") != std::string_view::npos; }
+bool has_hidden_name(std::string_view path) { return path.contains("/."); }
 
 /// Follows no link, so one that appears after the path was checked cannot lead elsewhere.
 File::Found open_resolved(const std::string& root, std::string_view inside, const std::string& whole) {
@@ -65,7 +65,7 @@ void transfer_all(const FileRegion& region, Transfer transfer) {
 
 File::Found File::open_beneath(const std::string& root, std::string_view path) {
   const std::string asked = std::string("/").append(path);
-  if (has_hidden_name(asked) || asked.find('\0') != std::string::npos) return {};
+  if (has_hidden_name(asked) || asked.contains('\0')) return {};
   char resolved[PATH_MAX];
   // The root is resolved each time, since a deployment may point it somewhere new.
   if (realpath(root.c_str(), resolved) == nullptr) return absent_or_throw(root);

@@ -13,7 +13,7 @@ namespace sluice::io {
 void keep_freed_memory() noexcept {
 #ifdef __GLIBC__
   const char* tunables = std::getenv("GLIBC_TUNABLES");
-  if (tunables != nullptr && std::string_view(tunables).find("glibc.malloc.") != std::string_view::npos) return;
+  if (tunables != nullptr && std::string_view(tunables).contains("glibc.malloc.")) return;
   if (std::getenv("MALLOC_TRIM_THRESHOLD_") != nullptr || std::getenv("MALLOC_MMAP_THRESHOLD_") != nullptr) return;
   constexpr int kept = 32 * 1024 * 1024;
   mallopt(M_MMAP_THRESHOLD, kept / 2);

@@ -59,6 +59,7 @@ Object::const_iterator Object::find(std::string_view key) const noexcept {
   return const_cast<Object&>(*this).find(key);
 }
 
+// NOLINTNEXTLINE(readability-container-contains): this is contains
 bool Object::contains(std::string_view key) const noexcept { return find(key) != end(); }
 
 const Value& Object::at(std::string_view key) const {

@@ -7,23 +7,13 @@
 //   co_return value              ends a Mono; so do an optional, mono::empty() and mono::error(e)
 //   co_yield value               emits from a Flux, then waits for demand
 #include <sluice/reactive/coroutine/promise.hpp>
-#include <sluice/reactive/coroutine/support.hpp>
 
-namespace sluice::detail {
-
-template <class Promise>
-struct CoroutineTraits {
-  static_assert(SLUICE_HAS_COROUTINES || std::is_void_v<Promise>,
-                "coroutines need GCC 13 or later, or Clang, because GCC 12 miscompiles them into double frees");
-  using promise_type = Promise;
+template <class T, class... Parameters>
+struct std::coroutine_traits<sluice::Mono<T>, Parameters...> {
+  using promise_type = sluice::detail::MonoPromise<T>;
 };
 
-}  // namespace sluice::detail
-
 template <class T, class... Parameters>
-struct std::coroutine_traits<sluice::Mono<T>, Parameters...>
-    : sluice::detail::CoroutineTraits<sluice::detail::MonoPromise<T>> {};
-
-template <class T, class... Parameters>
-struct std::coroutine_traits<sluice::Flux<T>, Parameters...>
-    : sluice::detail::CoroutineTraits<sluice::detail::FluxPromise<T>> {};
+struct std::coroutine_traits<sluice::Flux<T>, Parameters...> {
+  using promise_type = sluice::detail::FluxPromise<T>;
+};

@@ -15,6 +15,9 @@ namespace sluice {
 
 namespace detail {
 
+template <class T>
+class MonoState;
+
 /// The exception behind an Error.
 struct Thrown : Counted {
   /// Null if the exception does not derive from std::exception.
@@ -83,6 +86,12 @@ class Error {
   Error with_trail_of(const Error& other) const;
 
  private:
+  // It holds a blank Error, which is smaller than an optional one and draws no false -Wmaybe-uninitialized from GCC.
+  template <class T>
+  friend class detail::MonoState;
+  Error() noexcept = default;
+  bool is_blank() const noexcept { return !thrown_; }
+
   explicit Error(detail::Ref<const detail::Thrown> thrown) noexcept : thrown_(std::move(thrown)) {}
 
   template <class Kept, class E>

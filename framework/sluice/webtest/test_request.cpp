@@ -22,7 +22,7 @@ TestResponse TestRequest::exchange(detail::Where where) const {
   static constexpr http::CharacterSet sendable("!$%&'()*+,-./:;=?@[\\]^_`{|}~");
   detail::OutgoingRequest request{method_, http::percent_encode(target_, sendable), default_headers_, body_};
   if (!request.target.starts_with('/')) request.target.insert(0, 1, '/');
-  if (!query_.empty()) request.target.append(target_.find('?') == std::string::npos ? "?" : "&").append(query_);
+  if (!query_.empty()) request.target.append(!target_.contains('?') ? "?" : "&").append(query_);
   HttpHeaders& headers = request.headers;
   for (const HeaderField& field : headers_.view()) headers.add(field.name, field.value);
   if (!default_type_.empty() && !headers.view().contains("content-type")) headers.add("Content-Type", default_type_);

@@ -31,7 +31,7 @@ TestResponse TestResponse::expect_header(std::string_view name, Where where) con
 
 TestResponse TestResponse::expect_header(std::string_view name, std::string_view value, Where where) const {
   const std::vector<std::string_view> values = headers().all(name);
-  if (header(name) != value && std::find(values.begin(), values.end(), value) == values.end()) {
+  if (header(name) != value && !std::ranges::contains(values, value)) {
     fail_to_match("header " + std::string(name), show(value), show_header(header(name)), where);
   }
   return *this;
@@ -49,7 +49,7 @@ TestResponse TestResponse::expect_content_type(std::string_view type, Where wher
 }
 
 TestResponse TestResponse::expect_body_containing(std::string_view part, Where where) const {
-  if (text(where).find(part) == std::string::npos) fail("the body does not contain " + show(part), where);
+  if (!text(where).contains(part)) fail("the body does not contain " + show(part), where);
   return *this;
 }
 

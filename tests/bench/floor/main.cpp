@@ -16,7 +16,7 @@ int main(int argc, char** argv) {
                 LLHTTP_VERSION_PATCH);
     return 0;
   }
-  const int port = argc == 2 ? std::atoi(argv[1]) : 0;
+  const int port = argc == 2 ? static_cast<int>(std::strtol(argv[1], nullptr, 10)) : 0;
   if (port < 1 || port > 65535) {
     std::fputs("usage: bench-floor PORT | --version\n", stderr);
     return 2;

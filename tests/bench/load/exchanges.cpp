@@ -1,4 +1,4 @@
-#include <optional>
+#include <memory>
 #include <stdexcept>
 
 #include "client.hpp"
@@ -9,7 +9,7 @@ namespace bench {
 namespace {
 
 struct Caller {
-  std::optional<Client> client;
+  std::unique_ptr<Client> client;
   int awaited = 0;
   Clock::time_point sent_at;
 };
@@ -20,7 +20,10 @@ std::string run_exchanges(const Options& options) {
   Meter meter(options.server_pid);
   Poller poller;
   std::vector<Caller> callers(options.connections);
-  const auto connect = [&](std::size_t number) { poller.watch(callers[number].client.emplace(options), number); };
+  const auto connect = [&](std::size_t number) {
+    callers[number].client = std::make_unique<Client>(options);
+    poller.watch(*callers[number].client, number);
+  };
   for (std::size_t number = 0; number < callers.size(); ++number) connect(number);
   const bool reconnects = options.pattern == "connections";
 

@@ -36,7 +36,7 @@ def _children_cpu_seconds() -> float:
 def _compile(plan: Plan, machine: Machine) -> Result:
     def measure(_: str) -> Sample:
         before = _children_cpu_seconds()
-        output_of(pinned(machine.server_core, [compiler(plan), "-std=c++20", "-O2", "-I", _ROOT / "framework", "-c",
+        output_of(pinned(machine.server_core, [compiler(plan), "-std=c++23", "-O2", "-I", _ROOT / "framework", "-c",
                                                _ROOT / "apps/hello/main.cpp", "-o", plan.bin.parent / "hello.o"]))
         return Sample((_children_cpu_seconds() - before) * 1000)
 

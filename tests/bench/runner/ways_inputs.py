@@ -14,7 +14,6 @@ REDIS = "redis"
 BUN_TLS = "bun-tls"
 TLS = "tls"
 HTTP2 = "h2"
-COROUTINE_WAYS = ("coroutine", "iterate")
 CLIENT_WAYS = ("client", "client-h2")
 SECURE_WAYS = (TLS, HTTP2, BUN_TLS)
 _ENGINES = ("sqlite", "postgres")

@@ -1,9 +1,6 @@
 """Starts what each way of calling needs: its server, and any upstream, Redis or database behind that."""
 
-import sys
 import tempfile
-import urllib.error
-import urllib.request
 from collections.abc import Set
 from contextlib import ExitStack
 from dataclasses import dataclass, replace
@@ -19,7 +16,7 @@ from .model import SLUICE, Plan
 from .processes import Server, serving
 from .redis_suite import redis_server
 from .servers import PEERS, install_bun
-from .ways_inputs import BUN, BUN_TLS, CLIENT_WAYS, COROUTINE_WAYS, HTTP2, REDIS, TLS, stored_tables
+from .ways_inputs import BUN, BUN_TLS, CLIENT_WAYS, HTTP2, REDIS, TLS, stored_tables
 
 
 @dataclass(frozen=True)
@@ -40,16 +37,6 @@ class Way:
         except BenchError as error:
             raise BenchError(f"{load.path} failed: {error}") from None
         return reading.cpu_seconds / reading.count * 1e6
-
-
-def _has_coroutines(server: Server) -> bool:
-    direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
-    try:
-        direct.open(f"http://127.0.0.1:{server.port}/coroutine/total?n=1", timeout=10).close()
-    except urllib.error.HTTPError:
-        print("ways: leaving out coroutines, which need GCC 13 or Clang", file=sys.stderr)
-        return False
-    return True
 
 
 def start_ways(plan: Plan, machine: Machine, names: Set[str], running: ExitStack) -> dict[str, Way]:
@@ -78,8 +65,7 @@ def start_ways(plan: Plan, machine: Machine, names: Set[str], running: ExitStack
             url = running.enter_context(data_suite.DATABASES[engine](plan, machine, [], stored_tables()))
             behind.append(f"BENCH_{engine.upper()}={url}")
         server = sluice(behind)
-        absent = {BUN, BUN_TLS, *([] if _has_coroutines(server) else COROUTINE_WAYS)}
-        ways = {name: Way(server, plain, name) for name in names - absent}
+        ways = {name: Way(server, plain, name) for name in names - {BUN, BUN_TLS}}
         server = sluice(tls)
         ways |= {TLS: Way(server, secure, "usual"), HTTP2: Way(server, secure, "usual", http2=True)}
     if BUN in plan.contestants:

@@ -4,8 +4,6 @@ namespace ways {
 
 using namespace sluice;
 
-#if SLUICE_HAS_COROUTINES
-
 namespace {
 
 RouterFunction awaiting() {
@@ -54,11 +52,5 @@ RouterFunction iterating() {
 }  // namespace
 
 RouterFunction coroutine_routes() { return route().nest("/coroutine", awaiting()).nest("/iterate", iterating()); }
-
-#else
-
-RouterFunction coroutine_routes() { return route(); }
-
-#endif
 
 }  // namespace ways

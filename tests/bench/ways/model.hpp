@@ -67,7 +67,6 @@ void for_each_shape(Add add) {
 using Count = sluice::Query<"n", int>;
 using Size = sluice::Query<"size", std::size_t>;
 
-/// Has no routes if its compiler has no coroutines.
 sluice::RouterFunction coroutine_routes();
 /// Passes each request on to another of these servers, and decodes its answer.
 sluice::RouterFunction calling_routes(const std::string& upstream, bool http2);

@@ -131,7 +131,7 @@ std::string Peer::take(std::size_t size) {
 }
 
 std::string Peer::take_through(std::string_view end) {
-  while (input_.find(end) == std::string::npos) {
+  while (!input_.contains(end)) {
     if (!receive()) throw std::runtime_error("the client closed before a whole request");
   }
   return take(input_.find(end) + end.size());

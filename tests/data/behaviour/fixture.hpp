@@ -77,7 +77,7 @@ struct Failure {
   std::string text = {};
 
   friend bool operator==(const std::string& actual, const Failure& expected) {
-    return actual.starts_with(expected.type + ":") && actual.find(expected.text) != std::string::npos;
+    return actual.starts_with(expected.type + ":") && actual.contains(expected.text);
   }
 };
 

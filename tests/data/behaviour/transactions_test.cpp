@@ -103,7 +103,6 @@ TEST_CASE("what follows a transaction, or is subscribed apart inside it, is outs
   CHECK(eventually([&] { return seen_apart == 1; }));
 }
 
-#if SLUICE_HAS_COROUTINES
 TEST_CASE("a transaction can be a coroutine") {
   const Shop shop;
   const auto add_two = [&](std::string second) {
@@ -116,7 +115,6 @@ TEST_CASE("a transaction can be a coroutine") {
   CHECK(failure(add_two("first")) == Failure{"UniqueViolation"});
   CHECK(add_two("second").block() == 2);
 }
-#endif
 
 TEST_CASE("a statement that outlives its transaction fails instead of committing alone") {
   const Shop shop;

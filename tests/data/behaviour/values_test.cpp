@@ -41,7 +41,7 @@ template <>
 struct sluice::json::Mapping<data_test::Email> {
   static std::string to_json(const data_test::Email& email) { return email.address; }
   static data_test::Email from_json(std::string text) {
-    if (text.find('@') == std::string::npos) throw std::invalid_argument("not an address");
+    if (!text.contains('@')) throw std::invalid_argument("not an address");
     return {std::move(text)};
   }
 };

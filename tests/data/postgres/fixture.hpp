@@ -102,7 +102,7 @@ class Running {
   /// As in `1 2 complete`.
   std::string signals() const { return (recorder_->signals() + ' ').substr(sizeof "subscribe"); }
   bool gets(const std::string& part) const {
-    return eventually([&] { return signals().find(part) != std::string::npos; });
+    return eventually([&] { return signals().contains(part); });
   }
 
  private:
@@ -121,6 +121,6 @@ std::string failure(const Mono<T>& work) {
   return "";
 }
 
-inline bool has(const std::string& text, std::string_view part) { return text.find(part) != std::string::npos; }
+inline bool has(const std::string& text, std::string_view part) { return text.contains(part); }
 
 }  // namespace postgres_test

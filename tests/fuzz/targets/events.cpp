@@ -41,7 +41,7 @@ std::string describe(sluice::detail::Item item) { return describe_frame(item.as<
 void set_field(Frame& frame, std::string_view name, std::string value) {
   if (name == "data") frame.data = frame.data ? *frame.data + '\n' + value : value;
   if (name == "event") frame.event = value;
-  if (name == "id" && value.find('\0') == std::string::npos) frame.id = value;
+  if (name == "id" && !value.contains('\0')) frame.id = value;
   if (name != "retry" || value.empty() || value.find_first_not_of("0123456789") != std::string::npos) return;
   value.erase(0, std::min(value.find_first_not_of('0'), value.size() - 1));
   if (value.size() < 19 || (value.size() == 19 && value <= "9223372036854775807"))

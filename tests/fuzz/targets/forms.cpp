@@ -66,7 +66,7 @@ void check_round_trips(std::string_view name, std::string_view value) {
                 "an encoded field comes back as it was");
 
   for (const std::string end : {"\r\n", "\n"}) {
-    if ((end + std::string(value)).find(end + "--b") != std::string::npos || value.starts_with("--b")) continue;
+    if ((end + std::string(value)).contains(end + "--b") || value.starts_with("--b")) continue;
     std::string part = "--b" + end;
     part.append("Content-Disposition: form-data; name=a").append(end).append(end).append(value).append(end);
     const std::pair<std::string, std::string> field("a", value);

@@ -62,7 +62,7 @@ void check_parsing(std::string_view input) {
   const json::Result<json::Value> value = json::parse<json::Value>(input);
   const bool well_formed = json::detail::check_syntax(without_marks(input), 128).fault.empty();
   require(well_formed || !value, "the syntax check finds no fault in what simdjson accepts");
-  require(!well_formed || value || value.error().reason().find("more than once") != std::string_view::npos,
+  require(!well_formed || value || value.error().reason().contains("more than once"),
           "only a repeated key spoils a well-formed document");
   if (value) require(json::parse<json::Value>(json::to_string(*value)).value() == *value, "a value survives writing");
 
@@ -103,7 +103,7 @@ void check_array_splitting(std::string_view input) {
   const std::size_t start = input.find_first_not_of(" \t\r\n");
   if (start == std::string_view::npos || input[start] != '[') return;
   const json::Result<json::Array> array = json::parse<json::Array>(input, {.max_depth = 129});
-  const bool streamed = all.status == 0 && all.elements.find('\n') == std::string::npos;
+  const bool streamed = all.status == 0 && !all.elements.contains('\n');
   require(streamed == static_cast<bool>(array), "an array is as good element by element as it is whole");
   if (!array) return;
   std::string elements;

@@ -75,7 +75,7 @@ std::string_view take_line(std::string_view& wire) {
 HeaderView take_fields(std::string_view& wire) {
   const char* start = wire.data();
   for (std::string_view line; !(line = take_line(wire)).empty();) {
-    require(line.find(':') != std::string_view::npos && http::is_token(line.substr(0, line.find(':'))),
+    require(line.contains(':') && http::is_token(line.substr(0, line.find(':'))),
             "a field is a token, a colon and a value");
     require(std::none_of(line.begin(), line.end(), http::is_control), "a field has no control character");
   }

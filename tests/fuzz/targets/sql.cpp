@@ -30,12 +30,12 @@ std::string names_in(std::string_view text, Engine engine) {
 /// `text` between quotes, with `escape` before each of `special`.
 std::string quoted(std::string_view text, char quote, char escape, std::string_view special) {
   std::string all(1, quote);
-  for (const char c : text) all.append(special.find(c) != std::string_view::npos ? 1 : 0, escape) += c;
+  for (const char c : text) all.append(special.contains(c) ? 1 : 0, escape) += c;
   return all + quote;
 }
 
 void check_hiding(const std::string& text, Engine engine) {
-  const auto lacks = [&](const char* part) { return text.find(part) == std::string::npos; };
+  const auto lacks = [&](const char* part) { return !text.contains(part); };
   std::vector<std::string> forms = {quoted(text, '\'', '\'', "'"), quoted(text, '"', '"', "\"")};
   if (lacks("\n") && lacks("\r")) forms.push_back("--" + text + '\n');
   if (lacks("*/") && lacks("/*")) forms.push_back("/* " + text + " */");
@@ -82,7 +82,7 @@ void check_numbering(const std::string& text, const data::detail::Dialect& diale
   try {
     request = data::detail::request_for_sql(text, {bindings}, dialect);
   } catch (const data::SqlError&) {
-    return require(scanned.has_native_parameter || scanned.verbs.size() > 1 || text.find('\0') != std::string::npos,
+    return require(scanned.has_native_parameter || scanned.verbs.size() > 1 || text.contains('\0'),
                    "one statement whose parameters all have values is accepted");
   }
   const data::detail::Command& command = request->commands.front();

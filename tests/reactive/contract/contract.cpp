@@ -153,8 +153,8 @@ class Examination {
           const Outcome seen = paced ? run.observe_in_batches(1) : run.observe();
           struck = (run.world.*fault).struck();
           run.world.require(exempt(endless) || seen.end != "open", "it stalled after " + seen.text());
-          const bool reported = seen.end.find(injected_message) != std::string::npos ||
-                                (run.world.may_only_log && log.contains(injected_message));
+          const bool reported =
+              seen.end.contains(injected_message) || (run.world.may_only_log && log.contains(injected_message));
           run.world.require(!struck || reported || exempt(recovers), "the error was lost: saw " + seen.text());
         });
       }

@@ -1,7 +1,5 @@
 #include "contract.hpp"
 
-#if SLUICE_HAS_COROUTINES
-
 namespace contract {
 namespace {
 
@@ -26,5 +24,3 @@ CONTRACT_EXCEPT("a coroutine in flat_map", unordered, in.flux().flat_map([=](con
   co_return in.call(co_await in.mono(v.n));
 }))
 // clang-format on
-
-#endif

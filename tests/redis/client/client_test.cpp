@@ -43,7 +43,7 @@ class Started {
     return recorder->signals();
   }
 
-  bool has(const std::string& part) const { return recorder->signals().find(part) != std::string::npos; }
+  bool has(const std::string& part) const { return recorder->signals().contains(part); }
 
   const std::shared_ptr<support::Recorder> recorder;
 };

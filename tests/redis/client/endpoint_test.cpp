@@ -54,8 +54,8 @@ TEST_CASE("a bad URL is refused with a reason, and without its password") {
       message = refusal.what();
     }
     CAPTURE(message);
-    CHECK(message.find(each.second) != std::string::npos);
-    CHECK(message.find("secret") == std::string::npos);
+    CHECK(message.contains(each.second));
+    CHECK(!message.contains("secret"));
   }
   CHECK_THROWS_AS(Endpoint::parse("redis://cache", {.command_timeout = {}}), std::invalid_argument);
 }

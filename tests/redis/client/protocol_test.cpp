@@ -5,7 +5,7 @@ TEST_CASE("a reply that nests deeply is read, or else the reason is given") {
   sluice::redis::ReplyReader reader;
   for (int level = 0; level < 12; ++level) reader.feed("*1\r\n");
   reader.feed(":7\r\n");
-  if (!reader.next()) CHECK(std::string(reader.failure()).find("nests arrays") != std::string::npos);
+  if (!reader.next()) CHECK(std::string(reader.failure()).contains("nests arrays"));
 
   reader = {};
   reader.feed("HTTP/1.1 400 Bad Request\r\n");

@@ -29,11 +29,11 @@ std::string expand_uri(std::string_view pattern, std::initializer_list<std::stri
   std::string_view rest = pattern;
   for (const std::string& value : values) {
     uri.append(http::take_until(rest, '{'));
-    if (rest.find('}') == std::string_view::npos) refuse_pattern(pattern, " has fewer {variables} than values");
+    if (!rest.contains('}')) refuse_pattern(pattern, " has fewer {variables} than values");
     http::take_until(rest, '}');
     uri.append(http::encode_component(value));
   }
-  if (rest.find('{') != std::string_view::npos) {
+  if (rest.contains('{')) {
     refuse_pattern(pattern, " has a {variable} with no value; a brace that is meant as text is %7B");
   }
   uri.append(rest);

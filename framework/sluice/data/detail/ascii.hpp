@@ -24,7 +24,7 @@ constexpr std::string_view trimmed(std::string_view text) noexcept {
 }
 
 inline bool is_any_of(std::string_view word, std::initializer_list<std::string_view> choices) noexcept {
-  return std::find(choices.begin(), choices.end(), word) != choices.end();
+  return std::ranges::contains(choices, word);
 }
 
 /// Whether two names differ only in letter case and underscores, as `unit_price` and `unitPrice` do.

@@ -39,7 +39,7 @@ Value real_value(double number) {
 }
 
 Value text_value(std::string_view text) {
-  if (text.find('\0') != std::string_view::npos) return refused("text with a NUL byte");
+  if (text.contains('\0')) return refused("text with a NUL byte");
   if (!json::is_valid_utf8(text)) return refused("text that is not UTF-8");
   return {.kind = Kind::text, .text = std::string(text)};
 }

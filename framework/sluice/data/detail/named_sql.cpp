@@ -9,7 +9,7 @@ namespace sluice::data::detail {
 namespace {
 
 ScannedSql scan_checked(std::string_view sql, Engine engine) {
-  if (sql.find('\0') != std::string_view::npos) throw SqlError("the SQL has a NUL byte");
+  if (sql.contains('\0')) throw SqlError("the SQL has a NUL byte");
   ScannedSql scanned = scan_sql(sql, engine);
   if (scanned.verbs.empty()) throw SqlError("the SQL has no statement");
   if (scanned.has_native_parameter) throw SqlError("write each parameter as :name, and give it a value with bind()");

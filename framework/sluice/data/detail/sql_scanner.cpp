@@ -47,7 +47,7 @@ class SqlScanner {
     if (!is_postgres_ && skip("\xEF\xBB\xBF")) return;
     if (is_name_byte(peek())) return word();
     const char first = sql_[at_++];
-    if (white_space.find(first) != std::string_view::npos) return;
+    if (white_space.contains(first)) return;
     if (first == '-' && skip("-")) return line_comment();
     if (first == '/' && skip("*")) return block_comment();
     symbol(first);

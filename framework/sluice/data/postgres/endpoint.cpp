@@ -57,7 +57,7 @@ ParsedOptions parse_url(std::string_view url) {
 }  // namespace
 
 Endpoint Endpoint::parse(const DatabaseSettings& settings) {
-  if ((settings.url + settings.user + settings.password).find('\0') != std::string::npos) {
+  if ((settings.url + settings.user + settings.password).contains('\0')) {
     refuse("it, the user or the password has a NUL character");
   }
   const ParsedOptions parsed = parse_url(settings.url);

@@ -76,7 +76,7 @@ void put_value(ByteBuffer& block, Oid type, std::string_view text) {
 bool has_known_binary_form(Oid type) noexcept {
   constexpr std::array known{oid::boolean, oid::int2,    oid::int4,   oid::int8, oid::float8,    oid::bytea,
                              oid::text,    oid::varchar, oid::bpchar, oid::date, oid::timestamp, oid::timestamptz};
-  return std::find(known.begin(), known.end(), type) != known.end();
+  return std::ranges::contains(known, type);
 }
 
 /// `bytes` has the size of an Integer.

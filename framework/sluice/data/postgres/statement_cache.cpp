@@ -16,7 +16,7 @@ bool accepts(const Prepared& prepared, const Values& values) noexcept {
 /// The server plans again after a change of schema, but holds on to the columns and the types that it inferred.
 bool can_go_stale(const Prepared& prepared) noexcept {
   const std::vector<Oid>& types = prepared.parameter_types;
-  return prepared.gives_rows || std::find(types.begin(), types.end(), oid::inferred) != types.end();
+  return prepared.gives_rows || std::ranges::contains(types, oid::inferred);
 }
 
 }  // namespace

@@ -91,7 +91,7 @@ std::string path_in(std::string_view url) {
   url.remove_prefix(url.find(':') + 1);
   if (url.starts_with("//")) url.remove_prefix(2);
   if (is_any_of(lower_case(url), {":memory:", "/:memory:"})) return {};
-  if (url.empty() || url.find('\0') != std::string_view::npos) {
+  if (url.empty() || url.contains('\0')) {
     throw std::invalid_argument("a SQLite URL is sqlite:PATH or sqlite::memory:");
   }
   // Readers open it later, perhaps after the working folder has changed.

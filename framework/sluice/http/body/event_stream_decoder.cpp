@@ -91,7 +91,7 @@ void EventStreamDecoder::take_field(std::string_view line) {
     (data ? data->append("\n") : data.emplace(std::exchange(spare_data_, {}))).append(value);
   } else if (name == "event") {
     open_frame().event = value;
-  } else if (name == "id" && value.find('\0') == std::string_view::npos) {
+  } else if (name == "id" && !value.contains('\0')) {
     open_frame().id = value;
   } else if (name == "retry" && !value.starts_with('-')) {
     std::chrono::milliseconds::rep count = 0;

@@ -62,9 +62,8 @@ std::optional<Refusal> inspect_head(RequestHead& head, ConnectionTerms& terms, c
   constexpr std::string_view http11 = " HTTP/1.1";
   terms = {.is_http10 = line.ends_with(" HTTP/1.0")};
   if (!line.ends_with(http11) && !terms.is_http10) {
-    return line.find(" HTTP/") != std::string_view::npos
-               ? Refusal{505, "only HTTP/1.1 and HTTP/1.0 are spoken here"}
-               : Refusal{400, "the request line is not a method, a target and an HTTP version"};
+    return line.contains(" HTTP/") ? Refusal{505, "only HTTP/1.1 and HTTP/1.0 are spoken here"}
+                                   : Refusal{400, "the request line is not a method, a target and an HTTP version"};
   }
   line.remove_suffix(http11.size());
   const std::string_view method = line.substr(0, token_characters.span(line));

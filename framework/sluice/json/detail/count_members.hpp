@@ -14,7 +14,7 @@ template <std::size_t>
 struct AnyMember {
   template <class T>
   operator T() const&& {
-    __builtin_unreachable();
+    std::unreachable();
   }
 };
 
@@ -23,7 +23,7 @@ struct AnyBase {
   template <class T>
     requires std::is_base_of_v<T, Derived>
   operator T() const&& {
-    __builtin_unreachable();
+    std::unreachable();
   }
 };
 

@@ -99,7 +99,7 @@ class SyntaxChecker {
   bool escape() {
     if (!skip("\\u")) {
       ++at_;
-      if (std::string_view("\"\\/bfnrt").find(peek()) == std::string_view::npos) {
+      if (!std::string_view("\"\\/bfnrt").contains(peek())) {
         return expected("an escape such as \\n or \\\\ after the backslash");
       }
       ++at_;

@@ -24,7 +24,7 @@ std::optional<unsigned> detail::cpu_quota(const std::string& mount, std::string 
   for (;; group.erase(group.rfind('/'))) {
     std::ifstream version_2(mount + group + "/cpu.max");
     consider(version_2, version_2);
-    if (group.find('/') == std::string::npos) return tightest;
+    if (!group.contains('/')) return tightest;
   }
 }
 

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <sluice/reactive/coroutine/support.hpp>
 #include <sluice/reactive/detail/call.hpp>
 #include <sluice/reactive/detail/recipe.hpp>
 
@@ -75,7 +74,7 @@ concept TakesByValue =
 /// the element lives as long as any coroutine that the call creates.
 template <class F, class T>
 ResultWith<F, T> lend_to(const F& callback, T& element) {
-  if constexpr (!SLUICE_HAS_COROUTINES || TakesByValue<F, T>) {
+  if constexpr (TakesByValue<F, T>) {
     return call_with(callback, element);
   } else {
     const auto lent = make_ref<Lent<T, typename ArgumentFor<F, T>::type>>(std::move(element));

@@ -51,7 +51,7 @@ class MonoState {
 
   Source source() && {
     if (source_) return std::move(source_);
-    if (error_) return error_source({"error"}, std::move(*error_));
+    if (!error_.is_blank()) return error_source({"error"}, std::move(error_));
     if constexpr (is_inline) {
       if (value_) return just_source({"just"}, std::move(*value_));
     }
@@ -82,15 +82,15 @@ class MonoState {
     *this = std::move(outcome);
   }
 
-  const Error* ready_error() const noexcept { return error_ ? &*error_ : nullptr; }
-  bool is_ready_empty() const noexcept { return !source_ && !error_ && !value_; }
+  const Error* ready_error() const noexcept { return error_.is_blank() ? nullptr : &error_; }
+  bool is_ready_empty() const noexcept { return !source_ && error_.is_blank() && !value_; }
 
  private:
   static constexpr bool is_inline =
       std::is_nothrow_copy_constructible_v<T> && std::is_copy_assignable_v<T> && sizeof(T) <= 32;
 
   Source source_;
-  std::optional<Error> error_;
+  Error error_;
   std::optional<std::conditional_t<is_inline, T, NoValue>> value_;
   bool settling_ = false;
 };

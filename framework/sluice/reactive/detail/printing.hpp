@@ -37,7 +37,7 @@ std::string print(const T& value) {
   } else if constexpr (requires { Printer::print(value); }) {
     return Printer::print(value);
   } else if constexpr (std::is_enum_v<T>) {
-    return std::to_string(static_cast<std::underlying_type_t<T>>(value));
+    return std::to_string(std::to_underlying(value));
   } else if constexpr (requires { std::begin(value) != std::end(value); }) {
     std::string text;
     const char* separator = "";

@@ -32,12 +32,12 @@ std::string_view without_scheme(std::string_view url) {
 
 void read_credentials(std::string_view text, Endpoint& endpoint) {
   // As for redis-cli, a lone word is the password.
-  if (text.find(':') != std::string_view::npos) endpoint.user = http::decode_path_segment(http::take_until(text, ':'));
+  if (text.contains(':')) endpoint.user = http::decode_path_segment(http::take_until(text, ':'));
   endpoint.password = http::decode_path_segment(text);
 }
 
 void read_host_and_port(std::string_view text, Endpoint& endpoint) {
-  const bool is_bracketed = text.starts_with('[') && text.find(']') != std::string_view::npos;
+  const bool is_bracketed = text.starts_with('[') && text.contains(']');
   const std::string_view host = is_bracketed ? http::take_until(text, ']').substr(1) : http::take_until(text, ':');
   if (is_bracketed && text.starts_with(':')) text.remove_prefix(1);
   if (!http::CharacterSet("-._:%").contains_all(host)) refuse_url("the host is neither a name nor an address");
@@ -86,7 +86,7 @@ Endpoint Endpoint::parse(std::string_view url, const Settings& settings) {
 }
 
 std::string Endpoint::describe() const {
-  const bool is_ipv6 = host.find(':') != std::string::npos;
+  const bool is_ipv6 = host.contains(':');
   return "Redis at " + (is_ipv6 ? "[" + host + "]" : host) + ":" + std::to_string(port);
 }
 

@@ -74,7 +74,7 @@ std::optional<Reply> ReplyReader::next() {
 const char* ReplyReader::failure() const noexcept {
   if (reader_->err == 0) return nullptr;
   if (reader_->err == REDIS_ERR_OOM) return "its reply does not fit in memory";
-  return std::string_view(reader_->errstr).find("depth") != std::string_view::npos
+  return std::string_view(reader_->errstr).contains("depth")
              ? "its reply nests arrays more deeply than this version of hiredis can read"
              : "it does not speak the Redis protocol";
 }

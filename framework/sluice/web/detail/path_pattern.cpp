@@ -33,7 +33,7 @@ PathPattern::Segment parse_pattern_piece(std::string_view piece) {
   if (piece.starts_with('{') && piece.ends_with('}')) {
     std::string_view inside = piece.substr(1, piece.size() - 2);
     const bool is_rest = inside.starts_with('*');
-    const bool has_regex = !is_rest && inside.find(':') != std::string_view::npos;
+    const bool has_regex = !is_rest && inside.contains(':');
     const std::string name(is_rest ? inside.substr(1) : http::take_until(inside, ':'));
     if (http::is_token(name) && !has_regex) return {is_rest ? SegmentKind::rest : SegmentKind::variable, name};
     if (http::is_token(name) && !inside.empty()) return {SegmentKind::regex, name, Regex(inside)};
@@ -53,7 +53,7 @@ std::string_view decoded_rest(std::string_view path, std::string& storage) {
 }  // namespace
 
 std::string_view decoded_segment(std::string_view segment, std::string& storage) {
-  if (segment.find('%') == std::string_view::npos) return segment;
+  if (!segment.contains('%')) return segment;
   return storage = http::decode_path_segment(segment);
 }
 

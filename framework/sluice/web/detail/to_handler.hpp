@@ -179,7 +179,7 @@ auto bind_method(R (C::*method)(A...) const, Object object) {
 
 template <class Object, class R, class C, class... A>
 auto bind_method(R (C::* /*method*/)(A...), Object /*object*/) {
-  static_assert(sizeof(Object) == 0, "handlers run on every loop at once, so a member function must be const");
+  static_assert(false, "handlers run on every loop at once, so a member function must be const");
   return [] {};
 }
 

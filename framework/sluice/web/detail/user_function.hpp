@@ -15,7 +15,7 @@ struct UserFunction final : Counted {
   template <class... Declared, class... Values>
   decltype(auto) call(Values&&... values) const {
     using Result = std::invoke_result_t<const F&, Declared...>;
-    if constexpr (!SLUICE_HAS_COROUTINES || !Reactive<Result>) {
+    if constexpr (!Reactive<Result>) {
       return function(pass<Declared>(values)...);
     } else if constexpr ((!std::is_reference_v<Declared> && ...)) {
       const LendScope scope(*this);

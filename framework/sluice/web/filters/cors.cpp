@@ -17,7 +17,7 @@ std::string canonical_origin(std::string_view given) {
   std::string_view host =
       std::string_view(origin).substr(scheme_end == std::string::npos ? origin.size() : scheme_end + 3);
   if (host.starts_with("*.")) host.remove_prefix(2);
-  if (host.empty() || host.find('*') != std::string_view::npos || !http::is_valid_host(host)) {
+  if (host.empty() || host.contains('*') || !http::is_valid_host(host)) {
     throw std::invalid_argument("cors: " + http::in_quotes(given) + " is not an origin such as https://shop.example");
   }
   if ((origin.starts_with("http:") && origin.ends_with(":80")) ||

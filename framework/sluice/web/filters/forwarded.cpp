@@ -14,8 +14,8 @@ class ProxyNetwork {
     std::string_view length = text;
     const std::string_view host = http::trim(http::take_until(length, '/'));
     const auto address = io::Address::parse(host);
-    const unsigned most = host.find(':') == std::string_view::npos ? 32 : 128;
-    const auto bits = text.find('/') == std::string_view::npos ? most : detail::parse_text<unsigned>(length);
+    const unsigned most = !host.contains(':') ? 32 : 128;
+    const auto bits = !text.contains('/') ? most : detail::parse_text<unsigned>(length);
     if (!address || !bits || *bits > most) {
       throw std::invalid_argument("forwarded: " + http::in_quotes(text) +
                                   " is not an address, or a network such as 10.0.0.0/8");

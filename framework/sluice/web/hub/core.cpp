@@ -64,7 +64,7 @@ Mono<Position> Core::catch_up() { return reporting_outage(store_->catch_up()); }
 
 bool Core::is_first_lapse(const std::string& site) {
   const std::lock_guard lock(mutex_);
-  if (std::find(lapsed_sites_.begin(), lapsed_sites_.end(), site) != lapsed_sites_.end()) return false;
+  if (std::ranges::contains(lapsed_sites_, site)) return false;
   lapsed_sites_.push_back(site);
   return true;
 }

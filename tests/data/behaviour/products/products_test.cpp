@@ -80,8 +80,8 @@ TEST_CASE("the products program refuses a bad URL without logging a password") {
                             .variables = {"SLUICE_DATABASE_PASSWORD=secret"}});
   const std::string output = program.read_rest();
   CHECK(program.wait() == 1);
-  CHECK(output.find("sqlite:PATH") != std::string::npos);
-  CHECK(output.find("secret") == std::string::npos);
+  CHECK(output.contains("sqlite:PATH"));
+  CHECK(!output.contains("secret"));
 }
 
 }  // namespace

@@ -103,7 +103,7 @@ Setting describe_setting(const Reach<T>& reach, const T& initial) {
   } else if constexpr (json::Record<T> && !json::detail::Iterable<T>) {
     return describe_group(reach, initial, std::make_index_sequence<json::fields<T>.size()>{});
   } else {
-    static_assert(sizeof(T) == 0,
+    static_assert(false,
                   "a setting must be a string, number, bool, enum, duration, path or plain struct, or an optional, "
                   "vector or map of those");
     return {};

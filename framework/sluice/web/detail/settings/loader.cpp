@@ -129,8 +129,8 @@ class SettingsLoader {
       // What follows may be a secret, such as the password in a URL.
       const std::string name = argument.substr(0, argument.find_first_of("=: "));
       if (argument.starts_with('-')) {
-        const bool lacks_equals = std::find(known.begin(), known.end(), name) != known.end() && name != argument &&
-                                  argument[name.size()] != '=';
+        const bool lacks_equals =
+            std::ranges::contains(known, name) && name != argument && argument[name.size()] != '=';
         const std::string advice =
             lacks_equals ? ": write " + name + "=value" : ": unknown flag" + suggestion(name, known);
         writer_.errors.push_back(name + advice);
@@ -155,7 +155,7 @@ class SettingsLoader {
     std::vector<std::string> warnings;
     for (std::string_view entry : sources_.environment) {
       const std::string name(http::take_until(entry, '='));
-      if (name.starts_with(variable_prefix) && std::find(known.begin(), known.end(), name) == known.end()) {
+      if (name.starts_with(variable_prefix) && !std::ranges::contains(known, name)) {
         warnings.push_back(name + ": unknown variable, ignored" + suggestion(name, known));
       }
     }

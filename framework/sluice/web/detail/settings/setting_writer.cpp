@@ -141,7 +141,7 @@ void SettingWriter::write_members(const Setting& group, const std::string& path,
       write(*member, inner, child);
     } else if (child.key.starts_with("\xc2\xa0")) {
       refuse(child.line, {}, "this line is indented with no-break spaces; use plain ones");
-    } else if (path.find('[') != std::string::npos) {
+    } else if (path.contains('[')) {
       refuse(child.line, inner, "unknown setting" + suggestion(child.key, setting_paths(group)));
     } else {
       refuse(child.line, inner, "unknown setting" + suggestion(inner, setting_paths(root_)));
@@ -155,7 +155,7 @@ std::string SettingWriter::place(int line) const {
 
 void SettingWriter::refuse(int line, const std::string& path, const std::string& reason) {
   // A variable or a flag already names its setting.
-  const bool is_named = path.empty() || (!in_file_ && path.find('[') == std::string::npos);
+  const bool is_named = path.empty() || (!in_file_ && !path.contains('['));
   errors.push_back(place(line) + ": " + (is_named ? "" : path + ": ") + reason);
 }
 

@@ -139,7 +139,7 @@ class YamlBuilder final : public YAML::EventHandler {
 /// Keeps yaml-cpp from silently swallowing the rest of a text. It does so after a comment that ends in a lone CR, and
 /// after a quote that is never closed unless something follows the last line end.
 std::string guarded_yaml(std::string text) {
-  const bool is_utf16 = text.find('\0') != std::string::npos;
+  const bool is_utf16 = text.contains('\0');
   if (is_utf16) return text.append(text.ends_with('\0') ? "\n\0#\0" : "\0\n\0#", 4);
   for (std::size_t i = 0; i < text.size(); ++i) {
     if (text[i] == '\r' && text[i + 1] != '\n') text[i] = '\n';
@@ -159,7 +159,7 @@ const char* likely_cause(const std::string& text) {
   };
   const std::string lines = '\n' + text;
   for (const auto& [sign, cause] : causes) {
-    if (lines.find(sign) != std::string::npos) return cause;
+    if (lines.contains(sign)) return cause;
   }
   return "";
 }
