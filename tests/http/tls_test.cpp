@@ -72,7 +72,7 @@ TEST_CASE("a server speaks TLS 1.2 and 1.3, with either version of HTTP") {
 }
 
 TEST_CASE("plain HTTP on a TLS port is told so, and a handshake that stalls is closed") {
-  const auto issued = support::Authority::shared_identity();
+  const auto& issued = support::Authority::shared_identity();
   const Server server = start_secure({issued.certificate, issued.key}, flux::never<int>(), {.head_timeout = 200ms});
   // A stalled machine looks like a stalled client, so this may need another try.
   CHECK(
@@ -125,7 +125,7 @@ TEST_CASE("a client that resumes its session is known by its certificate, until 
 }
 
 TEST_CASE("a client that is refused while it uploads can still read why") {
-  const auto issued = support::Authority::shared_identity();
+  const auto& issued = support::Authority::shared_identity();
   const Server server =
       start_secure({issued.certificate, issued.key, issued.certificate}, flux::never<int>(), {.head_timeout = 1h});
   const std::string upload = "POST / HTTP/1.1\r\n" + std::string(8'000'000, 'a');
@@ -186,7 +186,7 @@ TEST_CASE("a renewed certificate is taken up once it is whole, and open streams 
 }
 
 TEST_CASE("over TLS, a body that ends with its connection is signed off only if it finished") {
-  const auto issued = support::Authority::shared_identity();
+  const auto& issued = support::Authority::shared_identity();
   const support::CapturedLog log;
   for (const bool fails : {false, true}) {
     const Flux<int> ending = fails ? flux::error<int>(std::runtime_error("no")) : flux::empty<int>();
