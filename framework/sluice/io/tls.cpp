@@ -12,8 +12,8 @@
 #include <utility>
 
 namespace sluice::io {
-namespace {
 
+// In the unnamed namespace, this crashes GCC 16 where State points to a function that takes it.
 struct TlsFiles {
   bool operator==(const TlsFiles&) const = default;
 
@@ -21,6 +21,8 @@ struct TlsFiles {
   PemFile key;
   PemFile authorities;
 };
+
+namespace {
 
 /// In ALPN's form, and in order of preference.
 constexpr unsigned char both_protocols[] = "\x02h2\x08http/1.1";
