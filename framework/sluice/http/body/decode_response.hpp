@@ -34,15 +34,19 @@ class EventStage : public detail::Operator {
   /// Returns false if the frame gives no element. It may throw.
   virtual bool emit_element(EventFrame& frame) = 0;
 
-  /// An event that has only a name is sent with empty data, which is a value only as text.
-  template <class T>
-  std::optional<T> data_of(EventFrame& frame) const {
+  /// Lends `use` the frame's data as a `T`, and returns false if there is none. An event that has only a name is sent
+  /// with empty data, which is a value only as text.
+  template <class T, class Use>
+  bool with_data(EventFrame& frame, Use use) const {
+    if (!frame.data) return false;
     if constexpr (std::is_same_v<T, std::string>) {
-      return std::move(frame.data);
+      use(*frame.data);
     } else {
-      if (!frame.data || frame.data->empty()) return std::nullopt;
-      return json::parse<T>(*frame.data, options_).value();
+      if (frame.data->empty()) return false;
+      json::Result<T> parsed = json::parse<T>(*frame.data, options_);
+      use(parsed.value());
     }
+    return true;
   }
 
  private:
@@ -56,15 +60,15 @@ class TypedEventStage final : public EventStage {
 
  private:
   bool emit_element(EventFrame& frame) override {
-    std::optional<T> element;
     if constexpr (detail::is_instance_of<T, ServerSentEvent>) {
-      element = T{data_of<typename decltype(T::data)::value_type>(frame), std::move(frame.id), std::move(frame.event),
-                  frame.retry, std::move(frame.comment)};
+      using Data = typename decltype(T::data)::value_type;
+      T event{std::nullopt, std::move(frame.id), std::move(frame.event), frame.retry, std::move(frame.comment)};
+      with_data<Data>(frame, [&event](Data& data) { event.data.emplace(std::move(data)); });
+      emit(detail::Item::of(event));
+      return true;
     } else {
-      element = data_of<T>(frame);
+      return with_data<T>(frame, [this](T& element) { emit(detail::Item::of(element)); });
     }
-    if (element) emit(detail::Item::of(*element));
-    return element.has_value();
   }
 };
 

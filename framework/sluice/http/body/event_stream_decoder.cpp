@@ -5,19 +5,35 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cstdint>
+#include <cstring>
 
 namespace sluice::http {
 
 namespace {
 
+/// How many leading bytes are ASCII and above CR. It gives up on a long line, where the library's searches are faster.
+std::size_t count_plain_bytes(std::string_view text) noexcept {
+  constexpr std::uint64_t each_byte = 0x0101010101010101;
+  const std::size_t most = std::min<std::size_t>(text.size(), 256);
+  std::size_t count = 0;
+  for (std::uint64_t word = 0; count + sizeof word <= most; count += sizeof word) {
+    std::memcpy(&word, text.data() + count, sizeof word);
+    if ((((word - each_byte * ('\r' + 1)) | word) & each_byte * 0x80) != 0) break;
+  }
+  while (count < most && static_cast<signed char>(text[count]) > '\r') ++count;
+  return count;
+}
+
 /// Where the first CR or LF is, or the size if there is none.
 std::size_t find_line_end(std::string_view text) noexcept {
+  if (text.starts_with('\n') || text.starts_with('\r')) return 0;
   // In windows, or a stream that has only one of the two would be searched to its end for the other at every line.
   constexpr std::size_t window = 256;
   for (std::size_t start = 0; start < text.size(); start += window) {
     const std::string_view part = text.substr(start, window);
     const std::size_t feed = part.find('\n');
-    const std::size_t end = feed == 0 ? 0 : std::min(feed, part.substr(0, feed).find('\r'));
+    const std::size_t end = std::min(feed, part.substr(0, feed).find('\r'));
     if (end != std::string_view::npos) return start + end;
   }
   return text.size();
@@ -31,7 +47,8 @@ BodyDecoder::Decoded EventStreamDecoder::next(std::string_view& input) {
       input.remove_prefix(1);
       continue;
     }
-    const std::string_view piece = input.substr(0, find_line_end(input));
+    const std::size_t plain = count_plain_bytes(input);
+    const std::string_view piece = input.substr(0, plain + find_line_end(input.substr(plain)));
     if (piece.size() > max_frame_ - frame_size_) return fail_as_too_large("an event", max_frame_);
     frame_size_ += piece.size();
     input.remove_prefix(piece.size());
@@ -43,10 +60,11 @@ BodyDecoder::Decoded EventStreamDecoder::next(std::string_view& input) {
     input.remove_prefix(1);
 
     std::string_view line = line_.end_with(piece);
+    const bool is_ascii = plain == line.size();
     if (std::exchange(at_start_, false) && line.starts_with(byte_order_mark))
       line.remove_prefix(byte_order_mark.size());
     if (!line.empty()) {
-      take_field(line);
+      is_ascii ? take_field(line) : take_field_repaired(line);
       continue;
     }
     frame_size_ = 0;
@@ -78,12 +96,14 @@ EventStreamDecoder::Frame& EventStreamDecoder::open_frame() noexcept {
   return frame_;
 }
 
-void EventStreamDecoder::take_field(std::string_view line) {
+void EventStreamDecoder::take_field_repaired(std::string_view line) {
+  if (json::is_valid_utf8(line)) return take_field(line);
   ByteBuffer repaired;
-  if (!json::is_valid_utf8(line)) {
-    json::append_valid_utf8(line, repaired);
-    line = repaired.view();
-  }
+  json::append_valid_utf8(line, repaired);
+  take_field(repaired.view());
+}
+
+void EventStreamDecoder::take_field(std::string_view line) {
   const std::string_view name = take_until(line, ':');
   const std::string_view value = line.substr(line.starts_with(' ') ? 1 : 0);
   if (name == "data") {

@@ -27,6 +27,8 @@ class EventStreamDecoder final : public BodyDecoder {
   const std::string& last_event_id() const noexcept { return last_event_id_; }
 
  private:
+  /// For a line that may not be valid UTF-8.
+  void take_field_repaired(std::string_view line);
   void take_field(std::string_view line);
   /// The frame that is being read, which this begins if need be.
   Frame& open_frame() noexcept;
