@@ -33,6 +33,15 @@ class InstallTest(OutsideTest):
             with self.assertRaisesRegex(AssertionError, reason):
                 project.configure(found, *without("libuv"))
 
+    def test_an_old_standard_library_is_refused_by_name_and_an_optional_search_goes_on(self) -> None:
+        old = self.install(), f"-DCMAKE_CXX_FLAGS=-I{self.scratch}"
+        (self.scratch / "version").write_text("#define _GLIBCXX_RELEASE 12\n")
+        with self.assertRaisesRegex(AssertionError, "Sluice needs GCC 16"):
+            self.example().configure(*old)
+        optional = self.example("cmake_minimum_required(VERSION 4.4)\nproject(service CXX)\n"
+                                'find_package(sluice QUIET)\nmessage("found: ${sluice_FOUND}")\n')
+        self.assertIn("found: 0", optional.configure(*old))
+
 
 if __name__ == "__main__":
     unittest.main()
