@@ -1,12 +1,12 @@
 # Sets `problem` to a plain message where an old compiler would give pages of errors, and otherwise to nothing.
 function(sluice_check_compiler problem)
-  set(CMAKE_TRY_COMPILE_TARGET_TYPE STATIC_LIBRARY)
   try_compile(is_new_enough SOURCE_FROM_CONTENT check.cpp [[
     #include <version>
     static_assert(_GLIBCXX_RELEASE >= 16);
     #ifdef __clang__
     static_assert(__clang_major__ >= 22);
     #endif
+    int main() {}
   ]] NO_CACHE CXX_STANDARD 17)
   set(${problem} "")
   if(NOT is_new_enough)
