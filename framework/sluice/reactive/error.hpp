@@ -89,7 +89,8 @@ class Error {
   // It holds a blank Error, which is smaller than an optional one and draws no false -Wmaybe-uninitialized from GCC.
   template <class T>
   friend class detail::MonoState;
-  Error() noexcept = default;
+  struct Blank {};
+  explicit Error(Blank /*tag*/) noexcept {}
   bool is_blank() const noexcept { return !thrown_; }
 
   explicit Error(detail::Ref<const detail::Thrown> thrown) noexcept : thrown_(std::move(thrown)) {}

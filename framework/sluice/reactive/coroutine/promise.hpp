@@ -53,7 +53,7 @@ class MonoPromiseBase : public Promise {
 
   template <class U>
   std::suspend_never yield_value(U&& /*value*/) noexcept {
-    static_assert(std::is_void_v<U>, "a coroutine that uses co_yield must return a Flux; a Mono ends with co_return");
+    static_assert(false, "a coroutine that uses co_yield must return a Flux; a Mono ends with co_return");
     return {};
   }
 };

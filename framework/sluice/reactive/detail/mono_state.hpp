@@ -90,7 +90,7 @@ class MonoState {
       std::is_nothrow_copy_constructible_v<T> && std::is_copy_assignable_v<T> && sizeof(T) <= 32;
 
   Source source_;
-  Error error_;
+  Error error_{Error::Blank{}};
   std::optional<std::conditional_t<is_inline, T, NoValue>> value_;
   bool settling_ = false;
 };
