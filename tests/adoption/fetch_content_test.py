@@ -66,9 +66,11 @@ class FetchContentTest(OutsideTest):
         self.assertEqual({line for line in after - before if re.match(leak, line)}, set())
 
     def assert_no_flag_leaked(self, project: Project) -> None:
-        (command,) = (command for command in project.commands() if str(project.folder / "main.cpp") in command)
-        flags = {word for word in command if word.startswith("-")}
-        self.assertEqual(flags - {"-std=gnu++23", "-MD", "-MT", "-MF", "-o", "-c"}, {"-isystem"})
+        source = str(project.folder / "main.cpp")
+        (command,) = (command for command in project.commands() if source in command and "-c" in command)
+        # CMake itself adds the flags for modules to any target in C++20 or later.
+        flags = {word for word in command if word.startswith("-") and not word.startswith(("-fmodule", "-fdeps-"))}
+        self.assertEqual(flags - {"-std=gnu++23", "-MD", "-MT", "-MF", "-x", "-o", "-c"}, {"-isystem"})
 
 
 if __name__ == "__main__":
