@@ -15,7 +15,7 @@ class Disposable {
   Disposable() noexcept = default;
   explicit Disposable(std::shared_ptr<detail::RootHandle> handle) noexcept : handle_(std::move(handle)) {}
 
-  /// Cancels. No further callback starts, though from another thread one may be under way.
+  /// Cancels. No further callback starts. From another thread one may be under way, and the source stops soon after.
   void dispose() const;
   /// Whether the subscription has ended or been cancelled.
   bool is_disposed() const noexcept;

@@ -43,13 +43,14 @@ TEST_CASE("cancelling 1,000 times while waiting for the pool leaves it whole") {
   const Mono<void> write = bank.db.sql("UPDATE item SET stock = 0").then();
   std::vector<Disposable> waiting;
   waiting.reserve(cancellations);
-  for (int i = 0; i < cancellations; ++i) waiting.push_back((i % 2 == 0 ? transfer(bank.db) : write).subscribe());
+  std::atomic<int> cancelled = 0;
+  for (int i = 0; i < cancellations; ++i) {
+    waiting.push_back((i % 2 == 0 ? transfer(bank.db) : write).do_on_cancel([&] { ++cancelled; }).subscribe());
+  }
   REQUIRE(eventually([&] { return bank.db.statistics().waiting == cancellations; }));
   for (const Disposable& one : waiting) one.dispose();
-  // These reach the same background worker, after the cancels.
-  std::atomic<bool> have_arrived = false;
-  mono::from_runnable([&] { have_arrived = true; }).subscribe();
-  REQUIRE(eventually([&] { return have_arrived.load(); }));
+  // A cancel from this thread takes effect a little later, and the connections must not come free before then.
+  REQUIRE(eventually([&] { return cancelled == cancellations; }));
   held.clear();
   bank.check_whole();
   CHECK(bank.transferred() == 1);
