@@ -178,7 +178,20 @@ void check_responses(std::string_view wire, const Reading& reading) {
   require(wire.empty(), "nothing follows a response that closes the connection");
 }
 
+/// The answer to a client that opens with HTTP/2's preface.
+void check_frames(std::string_view wire) {
+  constexpr char settings_type = 4;
+  for (bool is_first = true; !wire.empty(); is_first = false) {
+    const std::string_view head = take(wire, 9);
+    require(!is_first || head[3] == settings_type, "a server's first frame is SETTINGS");
+    std::size_t size = 0;
+    for (const unsigned char byte : head.substr(0, 3)) size = size << 8 | byte;
+    take(wire, size);
+  }
+}
+
 const Target target("requests", [](std::string_view input) {
+  if (input.starts_with("PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n")) return check_frames(converse(input));
   const Reading reading = parse(whole(input));
   require_equal(describe(parse(scattered(input))), describe(reading), "splitting the input changes no request");
   check_framing(input, reading);
