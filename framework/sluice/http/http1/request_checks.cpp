@@ -58,6 +58,7 @@ std::optional<Refusal> inspect_head(RequestHead& head, ConnectionTerms& terms, c
   std::string_view rest = head.bytes;
   std::string_view line = take_line(rest);
   if (line.empty()) return bad_line_end;
+  if (line.size() + 1 > longest_request_line(limits)) return target_too_long;
   // llhttp has checked the shape of the line, but lets other versions and protocols through.
   constexpr std::string_view http11 = " HTTP/1.1";
   terms = {.is_http10 = line.ends_with(" HTTP/1.0")};

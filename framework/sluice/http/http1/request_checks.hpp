@@ -21,4 +21,10 @@ struct ConnectionTerms {
 /// that some or all versions of llhttp leave to the server.
 std::optional<Refusal> inspect_head(RequestHead& head, ConnectionTerms& terms, const Limits& limits) noexcept;
 
+/// With its CR. Spaces around the target count, since a line is refused as soon as this much of it has come.
+inline std::size_t longest_request_line(const Limits& limits) noexcept {
+  constexpr std::size_t method_and_version = 32;
+  return limits.max_target + method_and_version;
+}
+
 }  // namespace sluice::http

@@ -53,8 +53,7 @@ RequestParser::Step RequestParser::read_head(std::string_view& input) {
   if (step == Step::refused) return refuse({400, message_->fault()});
   head.bytes.append(offered.data(), offered.size() - input.size());
   if (step == Step::need_more) {
-    constexpr std::size_t method_and_version = 32;
-    const std::size_t longest_line = limits_.max_target + method_and_version;
+    const std::size_t longest_line = longest_request_line(limits_);
     const bool full = head.bytes.size() == limits_.max_head;
     const bool just_passed_longest_line = size_before <= longest_line && head.bytes.size() > longest_line;
     if (just_passed_longest_line && head.bytes.find('\n') > longest_line) return refuse(target_too_long);
