@@ -61,7 +61,7 @@ TEST_CASE("a server's refusal of the client's certificate is a TLS error, though
   const support::Authority stranger;
   const auto served = authority.issue();
   const Http2Upstream secure({.port = 0, .threads = 1, .tls = {served.certificate, served.key, authority.ca()}});
-  for (const auto& shown : {support::Authority::Issued(), stranger.issue(), authority.issue("old", "DNS:old", -1)}) {
+  for (const auto& shown : {support::Authority::Issued(), stranger.issue(), authority.issue("old", "DNS:old", 0)}) {
     for (const HttpProtocol protocol : {HttpProtocol::http1_only, HttpProtocol::http2_only}) {
       const WebClient client =
           client_of(secure.server.url(), {.protocol = protocol, .tls = {authority.ca(), shown.certificate, shown.key}});

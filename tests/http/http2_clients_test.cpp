@@ -32,12 +32,13 @@ struct Visited {
   support::TestServer web;
 };
 
-std::string output_of_client(std::vector<std::string> command) {
+std::string output_of_client(std::vector<std::string> command, int forgiven_status = 0) {
   command.front() = support::find_program(command.front()).value();
   support::Process client({.command = command});
   std::string output = client.read_rest();
   INFO(output.substr(0, 2000));
-  CHECK(client.wait() == 0);
+  const int status = client.wait();
+  CHECK((status == 0 || status == forgiven_status));
   return output;
 }
 
@@ -46,16 +47,18 @@ std::string output_of_client(std::vector<std::string> command) {
 TEST_CASE("curl downloads, uploads and reads an early refusal over HTTP/2") {
   for (const bool tls : {false, true}) {
     const Visited app(tls);
-    const auto curl = [&](const char* path, std::vector<std::string> more) {
+    const auto curl = [&](const char* path, std::vector<std::string> more, int forgiven_status = 0) {
       more.insert(more.begin(), {"curl", "-q", "-sS", "--insecure", "--noproxy", "*",
                                  tls ? "--http2" : "--http2-prior-knowledge", app.url(path)});
-      return output_of_client(more);
+      return output_of_client(more, forgiven_status);
     };
     const std::string upload = "@" + app.folder / "upload";
     CHECK(curl("/hello", {"-w", " %{http_version}"}) == "Hello 2");
     CHECK((curl("/large", {}) == support::numbered_text(1'000'000)));
     CHECK((curl("/echo", {"--data-binary", upload}) == support::numbered_text(1'000'000)));
-    CHECK(curl("/ignore", {"--data-binary", upload}) == "1");
+    // curl 8.14 reports a send error when its own last frame closes a stream that has been answered.
+    constexpr int send_error = 55;
+    CHECK(curl("/ignore", {"--data-binary", upload, "--stderr", "/dev/null"}, send_error) == "1");
     CHECK(curl("/whole", {"--data-binary", upload, "-o", "/dev/null", "-w", "%{http_code}"}) == "413");
   }
 }

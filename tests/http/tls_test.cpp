@@ -93,7 +93,7 @@ TEST_CASE("with client_ca, only a client with a certificate from it is served, a
   CHECK(showing(authority.issue("billing"), "--http1.1") == "https CN=billing");
   CHECK(showing(authority.issue("a,O=b"), "--http2") == "https CN=a\\,O=b");
   CHECK(showing(stranger.issue("billing"), "--http2") == "failed");
-  CHECK(showing(authority.issue("billing", "DNS:billing", -1), "--http2") == "failed");
+  CHECK(showing(authority.issue("billing", "DNS:billing", 0), "--http2") == "failed");
   CHECK(fetch_with_curl(server, authority) == "failed");
 }
 

@@ -2,6 +2,8 @@
 
 #include <support/process.hpp>
 
+#include <thread>
+
 namespace support {
 namespace {
 
@@ -37,6 +39,8 @@ Authority::Issued Authority::issue(const std::string& name, const std::string& a
   request_with_new_key(name, issued.key, {"-addext", "subjectAltName=" + alternative_names, "-out", stem + ".csr"});
   run_openssl({"x509", "-req", "-in", stem + ".csr", "-copy_extensions", "copy", "-CA", ca(), "-CAkey",
                folder_ / "ca.key", "-days", std::to_string(days), "-out", issued.certificate});
+  // Newer versions of OpenSSL refuse a negative number of days.
+  if (days == 0) std::this_thread::sleep_for(std::chrono::milliseconds(1100));
   return issued;
 }
 

@@ -21,7 +21,7 @@ class Authority {
   /// The authority's own certificate.
   std::string ca() const { return folder_ / "ca.pem"; }
 
-  /// A certificate for a server or a client, whose subject is `CN=<name>`. Negative `days` make an expired one.
+  /// A certificate for a server or a client, whose subject is `CN=<name>`. With 0 `days` it has expired.
   Issued issue(const std::string& name = "localhost",
                const std::string& alternative_names = "DNS:localhost,IP:127.0.0.1,IP:::1", int days = 2) const;
 

@@ -265,6 +265,7 @@ TEST_CASE("a wrong value or an unknown name is reported with its source") {
   CHECK(Loaded({"host: ::\n"}).errors.ends_with("put :: in quotes"));
   CHECK(Loaded({"origins: [*]\n"}).errors.ends_with("quote a value that starts with *"));
   CHECK(Loaded({"origins: *.shop.example\n"}).errors.ends_with("quote a value that starts with *"));
+  CHECK_FALSE(Loaded({"origins: *secret\n"}).errors.contains("secret"));
 }
 
 TEST_CASE("a file may use aliases, blocks of text and YAML's own tags") {

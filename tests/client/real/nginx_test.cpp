@@ -60,7 +60,7 @@ TEST_CASE("nginx: the chain and the host name are verified, SNI picks the site, 
   const support::Nginx nginx(
       "ssl_protocols TLSv1.3;" + tls_site(named, "other.test", elsewhere) + tls_site(named, "localhost", good) +
       tls_site(misnamed, "localhost", elsewhere) +
-      tls_site(expired, "localhost", authority.issue("localhost", "DNS:localhost", -1)) +
+      tls_site(expired, "localhost", authority.issue("localhost", "DNS:localhost", 0)) +
       tls_site(mutual, "localhost", good, "ssl_verify_client on; ssl_client_certificate " + authority.ca() + ";") +
       tls_site(older, "localhost", good, "ssl_protocols TLSv1.2;") +
       tls_site(too_old, "localhost", good, "ssl_protocols TLSv1.1; ssl_ciphers DEFAULT:@SECLEVEL=0;"));

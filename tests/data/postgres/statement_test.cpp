@@ -30,18 +30,20 @@ TEST_CASE("postgres: a statement is prepared once for a connection, whichever of
 }
 
 TEST_CASE("postgres: the cache is bounded, and keeps what is in use") {
-  const Site site;
+  const Site site({.max_connections = 2});
+  // Each connection has a cache of its own, so keep one busy.
+  site.close_gate();
+  const Disposable busy = site.through_gate().subscribe();
+  REQUIRE(site.has_at_gate(1));
   const auto unique = [&](int i) { return site.number("SELECT " + std::to_string(i)); };
   const auto with_hot = [&](int i) { return site.number("SELECT -1 AS hot").then(unique(i)); };
   CHECK(flux::range(0, 600).concat_map(with_hot).subscribe_on(new_loop()).block_last() == 599);
-  REQUIRE(site.comes_to_rest());
-  // The second connection is opened while the first frees its statements.
-  CHECK(site.db.statistics().open <= 2);
   CHECK(prepared_count(site) <= 257);
-  CHECK(prepared_runs(site, "AS hot") > 100);
+  CHECK(prepared_runs(site, "AS hot") == 600);
   const auto in_transaction =
       flux::range(1000, 700).concat_map(unique).then(site.number("SELECT count(*) FROM pg_prepared_statements"));
   CHECK(*site.db.transaction(in_transaction).block() <= 512);
+  busy.dispose();
 }
 
 TEST_CASE("postgres: cached statements survive a change of schema, in transactions and batches too") {

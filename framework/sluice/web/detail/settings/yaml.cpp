@@ -176,11 +176,12 @@ Given parse_yaml(const std::string& text) {
   } catch (const YAML::Exception& failure) {
     if (failure.msg == YAML::ErrorMsg::EOF_IN_SCALAR)
       throw YamlError("not valid YAML: a quote is never closed", builder.line);
+    // yaml-cpp 0.8 adds the alias's name to its message, and that may be a password.
     const bool is_alias =
-        failure.msg == YAML::ErrorMsg::ALIAS_NOT_FOUND || failure.msg == YAML::ErrorMsg::UNKNOWN_ANCHOR;
-    throw YamlError(
-        "not valid YAML: " + failure.msg + (is_alias ? "; quote a value that starts with *" : likely_cause(text)),
-        failure.mark.line + 1);
+        failure.msg == YAML::ErrorMsg::ALIAS_NOT_FOUND || failure.msg.starts_with(YAML::ErrorMsg::UNKNOWN_ANCHOR);
+    const std::string fault =
+        is_alias ? "an alias has no anchor; quote a value that starts with *" : failure.msg + likely_cause(text);
+    throw YamlError("not valid YAML: " + fault, failure.mark.line + 1);
   }
   return std::move(builder.document);
 }
